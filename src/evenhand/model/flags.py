@@ -1,0 +1,41 @@
+"""A place in the text that an editor should look at."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+
+@dataclass(frozen=True)
+class Flag:
+    """`suggestion` replaces the characters from `fix_start` to `fix_end`, which may reach past the flag."""
+
+    document: str
+    start: int
+    end: int
+    text: str
+    rule: str
+    message: str
+    suggestion: str | None = None
+    fix_start: int | None = None
+    fix_end: int | None = None
+    quoted: bool = False
+    sentence_start: int = 0
+    sentence_end: int = 0
+
+
+FLAGS = pl.Schema(
+    {
+        "document": pl.String,
+        "start": pl.Int64,
+        "end": pl.Int64,
+        "text": pl.String,
+        "rule": pl.String,
+        "message": pl.String,
+        "suggestion": pl.String,
+        "fix_start": pl.Int64,
+        "fix_end": pl.Int64,
+        "quoted": pl.Boolean,
+        "sentence_start": pl.Int64,
+        "sentence_end": pl.Int64,
+    }
+)

@@ -1,0 +1,83 @@
+"""One reference to a person, with everything that a measure or a rule needs to know of it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import polars as pl
+
+Gender = Literal["female", "male", "nonbinary", "unknown"]
+Kind = Literal["pronoun", "name", "noun"]
+Evidence = Literal["statement", "pronoun", "title", "noun", "first-name", "correction", "none"]
+Role = Literal["subject", "passive-subject", "object", "agent", "possessor", "predicate", "other"]
+
+
+@dataclass
+class Mention:
+    """A third-person reference to a person or a group. Offsets count characters in the document."""
+
+    document: str
+    start: int
+    end: int
+    text: str
+    kind: Kind
+    person: str = ""
+    """The same for every mention of one person, and unique across an audit."""
+    name: str | None = None
+    """The person's fullest name, where they have one."""
+    gender: Gender = "unknown"
+    evidence: Evidence = "none"
+    """The strongest kind of cue that the gender rests on."""
+    cue: str | None = None
+    """That cue as written: "she", "Mrs.", "king", "Maria"."""
+    word: str = ""
+    """In lower case: a noun's singular, or the pronoun itself. Empty for a name."""
+    marked: bool = False
+    """The word itself is gendered: "she" and "mother", but not "researcher" or a name."""
+    plural: bool = False
+    animal: bool = False
+    """The person is an animal character, such as a talking fox."""
+    generic: float = 0.0
+    """For a pronoun, the resolver's probability that it stands for no particular person."""
+    sentence_start: int = 0
+    sentence_end: int = 0
+    role: Role = "other"
+    """ "predicate" is a noun said of someone: "Ada is a doctor", "Ada, a doctor"."""
+    verb: str | None = None
+    """The lemma of the verb that `role` belongs to."""
+    possession: str | None = None
+    """The singular of the noun that this mention owns: "sister" for "her" in "her sisters"."""
+    modifiers: list[str] = field(default_factory=list)
+    """Lemmas of the adjectives said of this mention, attributive or predicative."""
+    titles: list[str] = field(default_factory=list)
+    """In lower case, titles and roles inside a name: "president" in "President Lincoln"."""
+    joined_to: int | None = None
+    """Start of the mention that this one follows in a pair: that of "boys" in "boys and girls"."""
+
+
+MENTIONS = pl.Schema(
+    {
+        "document": pl.String,
+        "start": pl.Int64,
+        "end": pl.Int64,
+        "text": pl.String,
+        "kind": pl.String,
+        "person": pl.String,
+        "name": pl.String,
+        "gender": pl.String,
+        "evidence": pl.String,
+        "cue": pl.String,
+        "word": pl.String,
+        "marked": pl.Boolean,
+        "plural": pl.Boolean,
+        "animal": pl.Boolean,
+        "generic": pl.Float64,
+        "sentence_start": pl.Int64,
+        "sentence_end": pl.Int64,
+        "role": pl.String,
+        "verb": pl.String,
+        "possession": pl.String,
+        "modifiers": pl.List(pl.String),
+        "titles": pl.List(pl.String),
+        "joined_to": pl.Int64,
+    }
+)
