@@ -1,0 +1,83 @@
+"""Everything that an audit holds."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from evenhand.model.corrections import Corrections
+from evenhand.model.documents import LeftOut, Skipped
+from evenhand.model.findings import Finding
+from evenhand.model.settings import Settings
+
+DOCUMENTS = pl.Schema(
+    {
+        "document": pl.String,
+        "source": pl.String,
+        "text": pl.String,
+        "is_record": pl.Boolean,
+        "sentences": pl.Int64,
+        "words": pl.Int64,
+    }
+)
+"""One String column for each metadata field follows these, under the name that `metadata_name` gives."""
+
+SECTIONS = pl.Schema(
+    {
+        "document": pl.String,
+        "start": pl.Int64,
+        "end": pl.Int64,
+        "heading": pl.String,
+        "page": pl.String,
+        "chapter": pl.String,
+        "kind": pl.String,
+        "sentences": pl.Int64,
+        "words": pl.Int64,
+    }
+)
+"""Every document has at least one section, and each position in its text belongs to the last one
+that starts at or before it."""
+
+
+def metadata_name(field: str) -> str:
+    """The column of the documents table that holds a user's field: their "source" is "metadata_source"."""
+    clashes = field.replace("metadata_", "") in DOCUMENTS
+    return f"metadata_{field}" if clashes else field
+
+
+@dataclass(frozen=True)
+class Description:
+    """The size of the corpus, or of one group of it, as Zhu et al. describe theirs."""
+
+    by: str | None
+    group: str | None
+    documents: int
+    sentences: int
+    words: int
+
+    @property
+    def sentences_per_document(self) -> float:
+        return self.sentences / max(self.documents, 1)
+
+    @property
+    def words_per_sentence(self) -> float:
+        return self.words / max(self.sentences, 1)
+
+
+@dataclass(frozen=True)
+class Results:
+    """Mentions, flags, findings and evidence are those after corrections, where there are any."""
+
+    settings: Settings
+    versions: dict[str, str]
+    """Of the tool (under "evenhand") and of the models that labelled the text."""
+    documents: pl.DataFrame
+    sections: pl.DataFrame
+    mentions: pl.DataFrame
+    flags: pl.DataFrame
+    evidence: pl.DataFrame
+    findings: list[Finding]
+    corpus: list[Description]
+    """The whole corpus first, then each group of `settings.by`."""
+    skipped: list[Skipped]
+    left_out: list[LeftOut]
+    corrections: Corrections | None = None

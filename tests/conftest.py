@@ -1,0 +1,51 @@
+import contextlib
+import io
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of outside data that lies beside the checkout."""
+    folder = ROOT.parent / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("needs the outside data in ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs the real `main` in this process, so that tests share the loaded models."""
+    from evenhand.cli import main
+
+    def run(*arguments, stdin=b"", cwd="."):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        streams = [io.TextIOWrapper(io.BytesIO(start), encoding="utf-8") for start in (data, b"", b"")]
+        code = 0
+        with (
+            mock.patch.multiple(sys, stdin=streams[0], stdout=streams[1], stderr=streams[2]),
+            mock.patch.object(sys, "argv", ["evenhand", *map(str, arguments)]),
+            contextlib.chdir(cwd),
+        ):
+            try:
+                main()
+            except SystemExit as stop:
+                code = stop.code or 0
+        for stream in streams[1:]:
+            stream.flush()
+        return Run(code, *(stream.buffer.getvalue().decode() for stream in streams[1:]))
+
+    return run
