@@ -39,9 +39,8 @@ that starts at or before it."""
 
 
 def metadata_name(field: str) -> str:
-    """The column of the documents table that holds a user's field: their "source" is "metadata_source"."""
-    clashes = field.replace("metadata_", "") in DOCUMENTS
-    return f"metadata_{field}" if clashes else field
+    """The column of the documents table that holds a user's field: their "source" is "record_source"."""
+    return f"record_{field}" if field in DOCUMENTS else field
 
 
 @dataclass(frozen=True)
@@ -75,9 +74,14 @@ class Results:
     mentions: pl.DataFrame
     flags: pl.DataFrame
     evidence: pl.DataFrame
+    cast: pl.DataFrame
     findings: list[Finding]
+    overview: dict[str, int | float | None]
+    """The totals of `measures.describe`."""
     corpus: list[Description]
     """The whole corpus first, then each group of `settings.by`."""
     skipped: list[Skipped]
     left_out: list[LeftOut]
+    base: str = "."
+    """The working folder of the run. A document's file was at `Path(base, source)`."""
     corrections: Corrections | None = None

@@ -1,0 +1,51 @@
+"""Prints to the terminal. Users' text is never markup and carries no control characters."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def say(text: str = "") -> None:
+    print(_printable(text, sys.stdout.encoding))
+
+
+def warn(text: str) -> None:
+    print(_printable(text, sys.stderr.encoding), file=sys.stderr)
+
+
+def plural(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
+    """Yields a function of the step's name, the work done and the total. Draws only on a terminal."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn, TimeRemainingColumn
+
+    console = Console(stderr=True)
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), TimeRemainingColumn())
+    with Progress(
+        *columns,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        refresh_per_second=4,
+        speed_estimate_period=600,
+    ) as bar:
+
+        def show(step: str, done: int, total: int | None) -> None:
+            if bar.tasks and bar.tasks[0].description != step:
+                bar.remove_task(bar.task_ids[0])
+            if not bar.tasks:
+                bar.add_task(step, total=total)
+            bar.update(bar.task_ids[0], completed=done)
+
+        yield show
+
+
+def _printable(text: str, encoding: str) -> str:
+    return _CONTROL.sub("?", text).encode(encoding, "replace").decode(encoding)

@@ -1,0 +1,87 @@
+"""An audit's tables and audit.json, to and from a folder. docs/output.md describes the format."""
+
+from dataclasses import dataclass, fields
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from pydantic import TypeAdapter, ValidationError
+
+from evenhand import folders
+from evenhand.model.audit import Description, Results
+from evenhand.model.corrections import Change, Corrections, Outcome
+from evenhand.model.documents import LeftOut, Skipped
+from evenhand.model.errors import EvenhandError
+from evenhand.model.findings import Finding
+from evenhand.model.settings import Settings
+
+KIND = "audit"
+_TABLES = ("documents", "sections", "mentions", "flags", "evidence", "cast")
+_ORIGINALS = ("original_mentions", "original_flags")
+
+
+@dataclass
+class _CorrectionsSummary:
+    outcomes: list[Outcome]
+    changes: list[Change]
+
+
+@dataclass
+class _Summary:
+    """The parts of `Results` that are not tables."""
+
+    settings: Settings
+    versions: dict[str, str]
+    base: str
+    skipped: list[Skipped]
+    left_out: list[LeftOut]
+    corpus: list[Description]
+    overview: dict[str, int | float | None]
+    findings: list[Finding]
+    corrections: _CorrectionsSummary | None
+
+
+def summarise(results: Results) -> dict[str, Any]:
+    """What goes in audit.json."""
+    parts = {field.name: getattr(results, field.name) for field in fields(_Summary)}
+    if results.corrections:
+        parts["corrections"] = _CorrectionsSummary(results.corrections.outcomes, results.corrections.changes)
+    summary: dict[str, Any] = TypeAdapter(_Summary).dump_python(_Summary(**parts), mode="json")
+    return summary
+
+
+def write_tables(results: Results, folder: Path) -> None:
+    tables = {name: getattr(results, name) for name in _TABLES}
+    if results.corrections:
+        tables |= {name: getattr(results.corrections, name) for name in _ORIGINALS}
+    for name, table in tables.items():
+        # Through a Python file, so that a full disk is an OSError and a path is never taken for a URL.
+        (folder / f"{name}.parquet").write_bytes(_parquet(table))
+
+
+def load(folder: Path) -> Results:
+    try:
+        summary = TypeAdapter(_Summary).validate_python(folders.read_summary(folder, KIND))
+    except ValidationError as error:
+        key = ".".join(map(str, error.errors()[0]["loc"]))
+        raise EvenhandError(f"{folder / folders.SUMMARY} is damaged at {key}. Audit the text again.") from error
+    parts: dict[str, Any] = vars(summary) | {name: _read_table(folder, name) for name in _TABLES}
+    if summary.corrections:
+        originals = {name: _read_table(folder, name) for name in _ORIGINALS}
+        parts["corrections"] = Corrections(**vars(summary.corrections), **originals)
+    return Results(**parts)
+
+
+def _parquet(table: pl.DataFrame) -> bytes:
+    buffer = BytesIO()
+    table.write_parquet(buffer)
+    return buffer.getvalue()
+
+
+def _read_table(folder: Path, name: str) -> pl.DataFrame:
+    path = folder / f"{name}.parquet"
+    try:
+        return pl.read_parquet(path.read_bytes())
+    except (OSError, pl.exceptions.PolarsError) as error:
+        raise EvenhandError(f"{path} is missing or damaged. Restore it, or audit the text again.") from error
