@@ -1,0 +1,70 @@
+"""Changes to a text, and the spelling that has to follow them: letter case and a/an."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from spacy.tokens import Span, Token
+
+Changes = dict[Token, str]
+"""The new wording of each token that changes. An empty string drops the token and its space."""
+
+_VOWEL_SOUND = re.compile(r"(?!uni[^mn]|u[rst][aeiou]|eu|one\b)[aeiou]|hour|heir|hono|honest", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`text` replaces the characters from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+    def apply(self, text: str) -> str:
+        return text[: self.start] + self.text + text[self.end :]
+
+
+def as_edit(changes: Mapping[Token, str]) -> Edit:
+    """One edit from the first changed token to the last."""
+    first, last = min(changes), max(changes)
+    pieces = [
+        changes.get(token, token.text) + (token.whitespace_ if token != last else "")
+        for token in first.doc[first.i : last.i + 1]
+        if changes.get(token) != ""
+    ]
+    return Edit(first.idx, last.idx + len(last), "".join(pieces))
+
+
+def cased_like(model: str, text: str) -> str:
+    if model.isupper() and len(model) > 1:
+        return text.upper()
+    return text[:1].upper() + text[1:] if model[:1].isupper() else text
+
+
+def replace(span: Span, text: str) -> Changes:
+    """Put `text` in place of `span`, in the same letter case and with the article that it needs."""
+    changes = dict.fromkeys(span, "") | {span[-1]: cased_like(span.text, text)}
+    before = previous(span[0])
+    if before is not None and before.lower_ in ("a", "an"):
+        article = "an" if _VOWEL_SOUND.match(text) else "a"
+        if article != before.lower_:
+            changes[before] = article.upper() if span.text.isupper() else cased_like(before.text, article)
+    return changes
+
+
+def previous(token: Token) -> Token | None:
+    """The token before, stepping over the line breaks of wrapped text."""
+    return next((token.doc[i] for i in range(token.i - 1, -1, -1) if not token.doc[i].is_space), None)
+
+
+def following(token: Token) -> Token | None:
+    doc = token.doc
+    return next((doc[i] for i in range(token.i + 1, len(doc)) if not doc[i].is_space), None)
+
+
+def word_before(token: Token) -> str:
+    return other.lower_ if (other := previous(token)) is not None else ""
+
+
+def word_after(token: Token) -> str:
+    return other.lower_ if (other := following(token)) is not None else ""

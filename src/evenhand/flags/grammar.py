@@ -1,0 +1,82 @@
+"""Questions about a parse that several rules ask."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Token
+
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
+_FINITE = ("VBZ", "VBP", "VBD", "MD")
+
+
+def children(token: Token, *dependencies: str) -> list[Token]:
+    return [child for child in token.children if child.dep_ in dependencies]
+
+
+def determiner(noun: Token) -> str:
+    """In lower case, the article, quantifier or owner of a noun. Empty for a bare noun."""
+    found = children(noun, "det", "poss")
+    return found[-1].lower_ if found else ""
+
+
+def first_conjunct(token: Token) -> Token:
+    while token.dep_ == "conj":
+        token = token.head
+    return token
+
+
+def finite(verb: Token) -> Token | None:
+    """The word that carries a clause's tense: "has" in "has been working"."""
+    return next((word for word in (*children(verb, "aux", "auxpass"), verb) if word.tag_ in _FINITE), None)
+
+
+def clauses(token: Token) -> Iterator[Token]:
+    """The verbs of the tensed clauses that hold a token, from the inside out."""
+    return (verb for verb in token.ancestors if finite(verb) is not None)
+
+
+def is_past(verb: Token) -> bool:
+    return (word := finite(verb)) is not None and word.tag_ == "VBD"
+
+
+def modal(verb: Token) -> str:
+    word = finite(verb)
+    return word.norm_ if word is not None and word.tag_ == "MD" else ""
+
+
+def is_ongoing(verb: Token) -> bool:
+    """ "Is reading" describes a scene where "reads" can state a rule."""
+    return verb.tag_ == "VBG" and not modal(verb) and any(aux.lemma_ == "be" for aux in children(verb, "aux"))
+
+
+def is_name(token: Token) -> bool:
+    return token.pos_ == "PROPN" and token.text[:1].isupper()
+
+
+def equated(noun: Token) -> list[Token]:
+    """Whoever the sentence says that a noun is: "Ada" for "Ada, a doctor" and "Ada works as a doctor"."""
+    found = children(noun, "appos")
+    found += [
+        name
+        for verb in children(noun, "acl", "relcl")
+        if verb.lemma_ in ("name", "call")
+        for name in children(verb, "oprd", "dobj", "attr")
+    ]
+    if noun.dep_ in ("nsubj", "nsubjpass") and noun.head.lemma_ in ("be", "name", "call"):
+        found += [other for other in children(noun.head, "attr", "oprd") if is_name(other)]
+    if noun.dep_ in ("compound", "nmod") and is_name(noun.head):
+        found.append(noun.head)
+    noun = first_conjunct(noun) if noun.dep_ == "conj" and not children(noun, "det", "poss") else noun
+    if noun.dep_ == "appos":
+        found.append(noun.head)
+    elif is_predicate(noun):
+        for verb in noun.ancestors:
+            if subjects := children(verb, "nsubj", "nsubjpass"):
+                return found + [verb.head if s.tag_ in ("WP", "WDT") else s for s in subjects]
+    return found
+
+
+def is_predicate(noun: Token) -> bool:
+    """The noun says what someone is, and so brings in nobody new."""
+    if noun.dep_ == "pobj":
+        return noun.head.lower_ == "as"
+    return noun.dep_ in ("attr", "oprd") and not children(noun.head, "expl")

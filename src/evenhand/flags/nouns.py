@@ -1,0 +1,51 @@
+"""Which nouns state a gender, and the neutral words for those that need not."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from spacy.tokens import Token
+
+from evenhand import wordlists
+
+
+@dataclass(frozen=True)
+class MarkedNoun:
+    singular: str
+    plural: bool
+    neutral: str
+    """In the same number as the marked form."""
+
+
+def states_gender(noun: Token) -> bool:
+    """True for "mother" and "policewoman", but not for "chairman", which is used of anyone."""
+    gendered = wordlists.words("gendered-nouns.tsv")
+    return (
+        noun.lower_ in gendered or noun.lemma_.lower() in gendered or noun.lower_.endswith(("woman", "women"))
+    )
+
+
+@cache
+def marked_nouns() -> dict[str, MarkedNoun]:
+    """Every form of every listed noun, in lower case."""
+    forms = {}
+    for term, neutral, *irregular in wordlists.rows("flags/marked-nouns.tsv"):
+        has_twin = term.endswith("man") and not term.endswith("woman")
+        for singular in (term, term.removesuffix("man") + "woman") if has_twin else (term,):
+            forms[singular] = MarkedNoun(singular, False, neutral)
+            forms[_plural(singular)] = MarkedNoun(
+                singular, True, irregular[0] if irregular else neutral + "s"
+            )
+    return forms
+
+
+def _plural(noun: str) -> str:
+    for ending, plural in (
+        ("man", "men"),
+        ("wife", "wives"),
+        ("lady", "ladies"),
+        ("ss", "sses"),
+        ("trix", "trices"),
+    ):
+        if noun.endswith(ending):
+            return noun.removesuffix(ending) + plural
+    return noun + "s"
