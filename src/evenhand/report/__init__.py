@@ -1,0 +1,1 @@
+"""Turns results into pages, charts and exports. It computes no statistic."""

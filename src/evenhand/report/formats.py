@@ -1,0 +1,53 @@
+"""How numbers and labels are written. Each function is also a filter in the templates."""
+
+import re
+from typing import SupportsInt
+
+# XML 1.0 has no way to hold these, so one of them would spoil a whole SVG or DOCX file.
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def number(value: SupportsInt) -> str:
+    return f"{int(value):,}"
+
+
+def plural(value: SupportsInt, one: str, many: str | None = None) -> str:
+    return f"{number(value)} {one if int(value) == 1 else many or one + 's'}"
+
+
+def percent(share: float | None) -> str:
+    """Never rounds some to none, or most to all."""
+    if share is None:
+        return "–"
+    if 0 < share < 0.001:
+        return "<0.1%"
+    if 0.999 < share < 1:
+        return ">99.9%"
+    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
+
+
+def ratio(value: float | None) -> str:
+    if value is None:
+        return "–"
+    size = abs(value)
+    digits = 0 if size >= 100 else 1 if size >= 10 else 3 if 0 < size < 0.01 else 2
+    return f"{value:,.{digits}f}".replace("-", "−")
+
+
+def p_value(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return "< 0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def label(key: str) -> str:
+    """A gender, rule or field name as a heading: "generic-he" is "Generic he"."""
+    return "Non-binary" if key == "nonbinary" else sentence_case(re.sub("[-_]", " ", key))
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def writable(text: str) -> str:
+    return _UNWRITABLE.sub(" ", text)

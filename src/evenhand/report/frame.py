@@ -1,0 +1,63 @@
+"""The page frame that audits, comparisons and dictionaries share: one file that needs no network."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from evenhand.report import formats
+from evenhand.report.drawer import Drawer
+
+# Teal and amber differ in lightness as well as hue, so they survive colour blindness and grey print.
+COLOURS = {"female": "#0b6b62", "male": "#e09a26", "nonbinary": "#54408c", "unknown": "#b9b5ab"}
+
+
+def write_page(
+    path: Path, template: str, *, title: str, drawer: Drawer | None = None, **context: Any
+) -> None:
+    """Render a template that extends page.html."""
+    write_template(path, template, title=title, drawer=drawer or Drawer(), **context)
+
+
+def write_template(path: Path, template: str, **context: Any) -> None:
+    text = _environment().get_template(template).render(context)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(formats.writable(text), encoding="utf-8", newline="\n")
+
+
+@cache
+def _static(name: str) -> Markup:
+    return Markup((files(__package__) / "static" / name).read_text(encoding="utf-8"))
+
+
+def _script_data(value: object) -> Markup:
+    """Jinja's `tojson` escapes every curly quote and apostrophe, which swells a book by megabytes."""
+    return Markup(json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("evenhand.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(static=_static, colours=COLOURS)
+    environment.filters.update(
+        number=formats.number,
+        plural=formats.plural,
+        percent=formats.percent,
+        ratio=formats.ratio,
+        p_value=formats.p_value,
+        label=formats.label,
+        sentence_case=formats.sentence_case,
+        script_data=_script_data,
+    )
+    return environment

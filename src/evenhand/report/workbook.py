@@ -1,0 +1,93 @@
+"""Tables as an Excel workbook in which text is never read as a formula, a number or a link."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from xlsxwriter import Workbook
+
+from evenhand.model.findings import Finding
+from evenhand.report.formats import label, writable
+
+MAX_ROWS = 100_000
+
+
+def write_workbook(path: Path, sheets: Mapping[str, pl.DataFrame]) -> None:
+    """Write a sheet for each table. One with over MAX_ROWS rows is cut there, and says so."""
+    with path.open("wb") as file, Workbook(file, {"in_memory": True}) as workbook:
+        # A fixed date, so that the same results give the same bytes.
+        workbook.set_properties({"author": "Evenhand", "created": datetime(2000, 1, 1)})
+        heading = workbook.add_format({"bold": True, "bg_color": "#efece4", "bottom": 1})
+        for name, table in sheets.items():
+            _write_sheet(workbook.add_worksheet(name), table, heading)
+
+
+def _write_sheet(sheet: Any, table: pl.DataFrame, heading: Any) -> None:
+    for x, column in enumerate(table.head(MAX_ROWS)):
+        values = column.to_list()
+        if column.dtype == pl.Boolean:
+            write = sheet.write_boolean
+        elif column.dtype.is_numeric():
+            write = sheet.write_number
+        else:
+            # `write` would take "=1+1" and "{=1+1}" for formulas.
+            write = sheet.write_string
+            values = [_text(value) for value in values]
+        sheet.write_string(0, x, label(column.name), heading)
+        for y, value in enumerate(values, start=1):
+            if value is not None:
+                write(y, x, value)
+        longest = max((len(value) for value in values[:200] if isinstance(value, str)), default=0)
+        sheet.set_column(x, x, min(max(longest + 2, len(column.name) + 4), 70))
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, min(table.height, MAX_ROWS), max(table.width - 1, 0))
+    if table.height > MAX_ROWS:
+        sheet.write_string(
+            MAX_ROWS + 2, 0, f"The first {MAX_ROWS:,} of {table.height:,} rows. The Parquet tables hold all."
+        )
+
+
+def _text(value: object) -> str | None:
+    if value is None or value == "":
+        return None
+    text = writable(", ".join(map(str, value)) if isinstance(value, list) else str(value))
+    # XlsxWriter takes a string of this shape for its own rich text, and writes it unescaped.
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
+
+
+def findings_table(findings: Iterable[Finding]) -> pl.DataFrame:
+    """A row for each finding. For two categories, "female" counts the first and "female, rest" the second."""
+    return pl.DataFrame([_finding_row(finding) for finding in findings], infer_schema_length=None)
+
+
+def _finding_row(finding: Finding) -> dict[str, object]:
+    first, second = [*finding.labels, None, None][:2]
+    counts: dict[str, int | None] = {}
+    for gender in ("female", "male", "nonbinary", "unknown"):
+        counts[gender] = finding.counts.get(f"{gender}:{first}" if first else gender)
+        counts[f"{gender}, rest"] = finding.counts.get(f"{gender}:{second}")
+    low, high = finding.interval or (None, None)
+    return {
+        "measure": finding.measure,
+        "by": finding.by,
+        "group": finding.group,
+        "term": finding.term,
+        "verdict": finding.verdict,
+        "summary": finding.summary,
+        "detail": finding.detail,
+        "counted": finding.labels[first] if first else finding.unit,
+        "the rest": finding.labels[second] if second else None,
+        **counts,
+        "odds ratio": finding.odds_ratio,
+        **({} if finding.difference is None else {"difference": finding.difference}),
+        "interval low": low,
+        "interval high": high,
+        "confidence": finding.confidence,
+        "p value": finding.p_value,
+        "adjusted p value": finding.adjusted_p_value,
+        "paper's p value": finding.paper_p_value,
+        "depends on first names": finding.depends_on_name_guess,
+        "note": finding.note,
+    }
