@@ -1,0 +1,34 @@
+"""Audit English textbooks, exam items and dictionaries for gender bias.
+
+The names in `__all__` are the whole public API. Each is imported on first use, which keeps
+`import evenhand` and `evenhand --help` quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from evenhand.model.errors import EvenhandError
+
+if TYPE_CHECKING:
+    from evenhand.api import Audit, audit, audit_texts, load
+
+__all__ = ["Audit", "EvenhandError", "audit", "audit_texts", "load"]
+
+_MODULES = {
+    "Audit": "api",
+    "audit": "api",
+    "audit_texts": "api",
+    "load": "api",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -37,7 +37,9 @@ _IDLE_SECONDS = 120
 
 def check_workers(workers: int | None) -> None:
     if workers is not None and (not isinstance(workers, int) or workers < 1):
-        raise EvenhandError(f"workers cannot be {workers!r}. Give 1 or more, or leave it out to use all cores.")
+        raise EvenhandError(
+            f"workers cannot be {workers!r}. Give 1 or more, or leave it out to use all cores."
+        )
 
 
 def run(

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from evenhand import folders
 from evenhand.model.audit import Description, Results
-from evenhand.model.corrections import Change, Corrections, Outcome
+from evenhand.model.corrections import Change, Correction, Corrections, Outcome
 from evenhand.model.documents import LeftOut, Skipped
 from evenhand.model.errors import EvenhandError
 from evenhand.model.findings import Finding
@@ -65,12 +65,25 @@ def load(folder: Path) -> Results:
         summary = TypeAdapter(_Summary).validate_python(folders.read_summary(folder, KIND))
     except ValidationError as error:
         key = ".".join(map(str, error.errors()[0]["loc"]))
-        raise EvenhandError(f"{folder / folders.SUMMARY} is damaged at {key}. Audit the text again.") from error
+        raise EvenhandError(
+            f"{folder / folders.SUMMARY} is damaged at {key}. Audit the text again."
+        ) from error
     parts: dict[str, Any] = vars(summary) | {name: _read_table(folder, name) for name in _TABLES}
     if summary.corrections:
         originals = {name: _read_table(folder, name) for name in _ORIGINALS}
         parts["corrections"] = Corrections(**vars(summary.corrections), **originals)
     return Results(**parts)
+
+
+def saved_corrections(folder: Path) -> list[Correction]:
+    """Those in force in the audit that the folder holds, if it holds one that can be read."""
+    try:
+        saved = folders.read_summary(folder, KIND).get("corrections")
+        return [
+            outcome.correction for outcome in TypeAdapter(_CorrectionsSummary).validate_python(saved).outcomes
+        ]
+    except (EvenhandError, ValidationError):
+        return []
 
 
 def _parquet(table: pl.DataFrame) -> bytes:

@@ -3,22 +3,38 @@
 import importlib
 import pkgutil
 import sys
+from typing import Annotated
 
 import typer
 
+import evenhand
 from evenhand.cli import commands
+from evenhand.cli.console import say, warn
 from evenhand.model.errors import EvenhandError
 
 app = typer.Typer(
     help="Audit English textbooks, exam items and dictionaries for gender bias.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     pretty_exceptions_enable=False,
 )
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(f"evenhand {evenhand.__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def _group() -> None:
+def _group(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
     pass
 
 
@@ -30,5 +46,5 @@ def main() -> None:
     try:
         app()
     except EvenhandError as error:
-        print(f"error: {error}", file=sys.stderr)
+        warn(f"error: {error}")
         sys.exit(2)

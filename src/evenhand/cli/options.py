@@ -5,11 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-READING = "What is read"
-COUNTING = "What is counted"
-FLAGS = "What is flagged"
-
-Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Files or folders to read.", show_default=False)]
+Paths = Annotated[list[Path], Argument(metavar="PATH", help="Files or folders to read.", show_default=False)]
 AuditFolder = Annotated[
     Path, Argument(metavar="DIR", help="A folder that `evenhand audit` wrote.", show_default=False)
 ]
@@ -21,47 +17,54 @@ Config = Annotated[
     Path | None, Option(metavar="FILE", help="Settings to use in place of the nearest evenhand.toml.")
 ]
 Workers = Annotated[
-    int | None, Option(metavar="N", help="Processes to use. By default one a core, and fewer for a short text.")
+    int | None,
+    Option(metavar="N", help="Processes to use. By default one a core, and fewer for a short text."),
 ]
 Corrections = Annotated[
     Path | None, Option(metavar="FILE", help="A corrections.csv, from the report or from a spreadsheet.")
 ]
 
 
-def _names(flag: str, metavar: str, help: str, panel: str) -> Any:
-    return Option(flag, metavar=metavar, help=f"{help} May be repeated.", rich_help_panel=panel)
+def _names(flag: str, metavar: str, help: str) -> Any:
+    return Option(flag, metavar=metavar, help=f"{help} May be repeated.")
 
 
 TextColumns = Annotated[
-    list[str] | None, _names("--text-column", "NAME", "A column of a table that holds text to read.", READING)
+    list[str] | None, _names("--text-column", "NAME", "A column of a table that holds text to read.")
 ]
 Include = Annotated[
     list[str] | None,
-    _names("--include", "PART", "Read a part that is left out by default, such as index.", READING),
+    _names("--include", "PART", "Read a part that is left out by default, such as index."),
 ]
 By = Annotated[
     list[str] | None,
-    _names("--by", "FIELD", "Also measure each chapter, file, part or value of a column.", COUNTING),
+    _names("--by", "FIELD", "Also measure each chapter, file, part or value of a column."),
 ]
 ClusterBy = Annotated[
     str | None,
     Option(
         metavar="FIELD",
         help="Take each value of this field, not each person, as one independent observation.",
-        rich_help_panel=COUNTING,
     ),
 ]
 NameGuess = Annotated[
     bool | None,
+    Option("--name-guess/--no-name-guess", help="Let a first name alone give a gender. On by default."),
+]
+Animals = Annotated[
+    bool | None,
     Option(
-        "--name-guess/--no-name-guess",
-        help="Let a first name alone give a gender. On by default.",
-        rich_help_panel=COUNTING,
+        "--animals/--no-animals",
+        help="Count animal characters, such as a talking fox, as people. On by default.",
     ),
 ]
-Enable = Annotated[list[str] | None, _names("--enable", "RULE", "Turn on a rule that is off by default.", FLAGS)]
-Disable = Annotated[list[str] | None, _names("--disable", "RULE", "Turn off a rule.", FLAGS)]
-Allow = Annotated[list[str] | None, _names("--allow", "WORD", "Never flag this word.", FLAGS)]
+AgencyLexicon = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Verb ratings to use in place of ours, such as Sap et al.'s."),
+]
+Enable = Annotated[list[str] | None, _names("--enable", "RULE", "Turn on a rule that is off by default.")]
+Disable = Annotated[list[str] | None, _names("--disable", "RULE", "Turn off a rule.")]
+Allow = Annotated[list[str] | None, _names("--allow", "WORD", "Never flag this word.")]
 
 
 def given(**flags: Any) -> dict[str, Any]:

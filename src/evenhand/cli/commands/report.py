@@ -1,0 +1,34 @@
+from dataclasses import replace
+
+from evenhand.cli import options
+
+
+def command(
+    folder: options.AuditFolder,
+    corrections: options.Corrections = None,
+    by: options.By = None,
+    cluster_by: options.ClusterBy = None,
+    animals: options.Animals = None,
+    agency_lexicon: options.AgencyLexicon = None,
+) -> None:
+    """Measure a saved audit again, with corrections or other groups, and rewrite its report.
+
+    Takes seconds, since the text is not read again. The original labels are kept, and a file of
+    corrections replaces the one applied before.
+    """
+    from evenhand import folders, pipeline, store
+    from evenhand.api import Audit
+    from evenhand.cli import summary
+    from evenhand.config import choices
+
+    saved = store.load(folder)
+    folders.check_output(folder, store.KIND)
+    earlier = store.saved_corrections(folder)
+    flags = options.given(by=by, cluster_by=cluster_by, animals=animals, agency_lexicon=agency_lexicon)
+    rows = pipeline.read_corrections(corrections) if corrections else None
+    results = pipeline.remeasure(saved, replace(saved.settings, **choices(flags)), rows)
+    Audit(results).save(folder)
+    if not results.corrections:
+        summary.show_audit(results)
+    summary.show_corrections(results, earlier)
+    summary.show_report(folder)

@@ -1,0 +1,109 @@
+"""What the terminal says once an audit is written."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from evenhand.cli.console import plural, say, warn
+from evenhand.model.audit import Results
+from evenhand.model.corrections import Change, Correction
+from evenhand.model.findings import Finding
+
+_MOST_LINES = 12
+
+
+def show_audit(results: Results) -> None:
+    corpus = results.corpus[0]
+    say(f"Read {plural(corpus.documents, 'document')}, {plural(corpus.words, 'word')}.")
+    if results.left_out:
+        kinds = ", ".join(dict.fromkeys(part.kind for part in results.left_out))
+        words = sum(part.words for part in results.left_out)
+        say(f"Left out {plural(words, 'word')} ({kinds}). --include brings a part back.")
+    for line in _first([f"skipped {item.source}: {item.reason}" for item in results.skipped]):
+        warn(line)
+
+    whole = [finding for finding in results.findings if finding.group is None and finding.term is None]
+    counts = next((finding.counts for finding in whole if finding.measure == "distribution"), {})
+    if not any(counts.values()):
+        say("No people were found, so there is nothing to measure.")
+    else:
+        say(f"Mentions: {', '.join(f'{count:,} {gender}' for gender, count in counts.items())}.")
+        for finding in whole:
+            if finding.leans:
+                say(f"  {finding.title}: {finding.summary}")
+        rest = Counter(finding.verdict for finding in whole if not finding.leans)
+        for verdict, number in rest.items():
+            say(f"  {plural(number, 'measure')}: {verdict}.")
+    rules = ", ".join(f"{number:,} {rule}" for rule, number in Counter(results.flags["rule"]).most_common())
+    say(f"Flags: {rules or 'none'}.")
+
+
+def show_corrections(results: Results, earlier: Sequence[Correction]) -> None:
+    """`earlier` holds the corrections that the folder had before this run."""
+    outcomes = results.corrections.outcomes if results.corrections else []
+    if undone := set(earlier) - {outcome.correction for outcome in outcomes}:
+        warn(
+            f"warning: {plural(len(undone), 'earlier correction')} of this folder no longer in force, "
+            "because --corrections did not name a file that has them."
+        )
+    if not results.corrections:
+        return
+    applied = [f"  row {outcome.row}: {outcome.message}" for outcome in outcomes if outcome.matched]
+    say(f"Applied {len(applied):,} of {plural(len(outcomes), 'correction')}.")
+    for line in _first(applied):
+        say(line)
+    for outcome in outcomes:
+        if not outcome.matched:
+            warn(f"warning: row {outcome.row} was not applied: {outcome.message}.")
+
+    changes = sorted(results.corrections.changes, key=_keeps_its_verdict)
+    listed = [change for change in changes if _is_whole(change) or not _keeps_its_verdict(change)]
+    say(f"Against the original labels, {plural(len(changes), 'finding')} changed.")
+    for line in _first([f"  {_describe(change)}" for change in listed]):
+        say(line)
+
+
+def show_report(folder: Path) -> None:
+    say(f"Report: {folder / 'report.html'}")
+
+
+def _first(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_LINES
+    return (
+        [*lines[:_MOST_LINES], f"  and {more:,} more, listed in the report and audit.json"]
+        if more > 1
+        else lines
+    )
+
+
+def _subject(change: Change) -> Finding:
+    finding = change.after or change.before
+    assert finding is not None
+    return finding
+
+
+def _is_whole(change: Change) -> bool:
+    return _subject(change).group is None and _subject(change).term is None
+
+
+def _verdicts(change: Change) -> tuple[str, str]:
+    before, after = (side.verdict if side else "too few to tell" for side in (change.before, change.after))
+    return before, after
+
+
+def _keeps_its_verdict(change: Change) -> bool:
+    return len(set(_verdicts(change))) == 1
+
+
+def _describe(change: Change) -> str:
+    finding = _subject(change)
+    old, new = (side.counts if side else {} for side in (change.before, change.after))
+    parts = [
+        f"{key.replace(':', ' ')} {old.get(key, 0):,} -> {new.get(key, 0):,}"
+        for key in old | new
+        if old.get(key, 0) != new.get(key, 0)
+    ]
+    if not _keeps_its_verdict(change):
+        parts.insert(0, "was “{}”, now “{}”".format(*_verdicts(change)))
+    about = finding.term or finding.group
+    return f"{finding.measure}{f' ({about})' if about else ''}: {', '.join(parts)}"

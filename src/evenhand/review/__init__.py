@@ -1,0 +1,16 @@
+"""A reviewer's side of an audit: correcting its labels, and checking a sample of them."""
+
+from evenhand.review.applying import apply_corrections, changed_findings
+from evenhand.review.sampling import SAMPLE_HEADERS, Accuracy, score_sample, write_sample
+from evenhand.review.sheets import CORRECTION_HEADERS, parse_corrections
+
+__all__ = [
+    "CORRECTION_HEADERS",
+    "SAMPLE_HEADERS",
+    "Accuracy",
+    "apply_corrections",
+    "changed_findings",
+    "parse_corrections",
+    "score_sample",
+    "write_sample",
+]

@@ -1,0 +1,216 @@
+"""Applies corrections, one after another, to the labels that the models gave."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import polars as pl
+
+from evenhand.model.corrections import Change, Correction, Outcome
+from evenhand.model.findings import Finding
+from evenhand.review.matching import Finder, NoMatch, Reference, Span
+
+_EDITED = ("person", "name", "gender", "evidence", "cue", "animal", "generic")
+_RULES_ABOUT_THE_NAMELESS = {"generic-he", "generic-she", "defined-by-relation"}
+
+
+def apply_corrections(
+    corrections: Iterable[tuple[int, Correction]],
+    mentions: pl.DataFrame,
+    flags: pl.DataFrame,
+    documents: pl.DataFrame,
+) -> tuple[pl.DataFrame, pl.DataFrame, list[Outcome]]:
+    """Takes corrections with their row numbers. Gives the corrected mentions and flags."""
+    labels = _Labels(mentions, flags, documents)
+    actions = {
+        "gender": labels.set_gender,
+        "merge": labels.merge,
+        "not-a-person": labels.remove,
+        "dismiss": labels.dismiss,
+    }
+    outcomes = []
+    for row, correction in corrections:
+        try:
+            outcomes.append(Outcome(correction, row, True, actions[correction.action](correction)))
+        except NoMatch as reason:
+            outcomes.append(Outcome(correction, row, False, str(reason)))
+    return labels.corrected_mentions(), labels.corrected_flags(), outcomes
+
+
+def changed_findings(before: Sequence[Finding], after: Sequence[Finding]) -> list[Change]:
+    old, new = (
+        {(item.measure, item.by, item.group, item.term): item for item in side} for side in (before, after)
+    )
+
+    def gist(finding: Finding | None) -> object:
+        if finding is None:
+            return None
+        # A word's "without" counts move with every other word, and say nothing about this one.
+        counts = {key: count for key, count in finding.counts.items() if not key.endswith(":without")}
+        return counts, finding.verdict
+
+    return [
+        Change(old.get(key), new.get(key)) for key in new | old if gist(old.get(key)) != gist(new.get(key))
+    ]
+
+
+class _Labels:
+    """Mentions and flags while they are being corrected. Each action says what it did."""
+
+    def __init__(self, mentions: pl.DataFrame, flags: pl.DataFrame, documents: pl.DataFrame):
+        self._mentions, self._flags = mentions, flags
+        read = ("document", "start", "end", "text", "kind", "marked", "titles")
+        self._rows: list[dict[str, Any]] = mentions.select(*read, *_EDITED).to_dicts()
+        self._people: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        for mention in self._rows:
+            self._people[mention["person"]].append(mention)
+        self._removed: set[str] = set()
+        self._dropped_flags: set[int] = set()
+        self._rules: list[str] = flags["rule"].to_list()
+        self._flags_in: dict[str, list[Span]] = defaultdict(list)
+        for row, cells in enumerate(flags.select("document", "start", "end").iter_rows()):
+            self._flags_in[cells[0]].append(Span(row, *cells))
+
+        written = [mention["text"] if mention["kind"] == "name" else None for mention in self._rows]
+        names = [mentions["name"].to_list(), written, [_untitled(mention) for mention in self._rows]]
+        self._person_finder: Finder[str] = Finder(mentions, documents, names)
+        self._flag_finder: Finder[int] = Finder(flags, documents, [flags["text"].to_list()])
+
+    def set_gender(self, correction: Correction) -> str:
+        people = self._present(self._targets(correction))
+        mentions = self._mentions_of(people)
+        was = " or ".join(dict.fromkeys(m["gender"] for m in mentions if m["gender"] != correction.value))
+        caution = _caution(mentions, correction.value)
+        for mention in mentions:
+            mention.update(gender=correction.value, evidence="correction", cue=None)
+        change = f"changed from {was} to" if was else "confirmed as"
+        return f"{self._describe(people)} {change} {correction.value}{caution}"
+
+    def merge(self, correction: Correction) -> str:
+        people = self._present(self._targets(correction))
+        stays = self._merge_target(correction, people)
+        people = [person for person in people if person != stays]
+        if not people:
+            return f"“{correction.target}” and “{correction.value}” are already one person"
+        message = f"{self._describe(people)} merged into {self._describe([stays])}"
+        everyone = self._mentions_of([stays, *people])
+        name = next((mention["name"] for mention in everyone if mention["name"]), None)
+        gender = _gender(self._people[stays]) or _gender(everyone) or "unknown"
+        if name:
+            nameless = [mention for mention in everyone if not mention["name"]]
+            message += self._drop_flags_on(nameless, _RULES_ABOUT_THE_NAMELESS)
+        if regendered := [mention for mention in everyone if mention["gender"] != gender]:
+            message += f"; {_count(len(regendered), 'mention')} became {gender}{_caution(regendered, gender)}"
+        for mention in regendered:
+            mention.update(gender=gender, evidence="correction", cue=None)
+        animal = everyone[0]["animal"]
+        for mention in everyone:
+            mention.update(
+                person=stays, name=name, animal=animal, generic=0.0 if name else mention["generic"]
+            )
+        self._people[stays] = everyone
+        for person in people:
+            del self._people[person]
+        return message
+
+    def remove(self, correction: Correction) -> str:
+        people = self._targets(correction)
+        self._removed.update(people)
+        flags = self._drop_flags_on(self._mentions_of(people), set(self._rules))
+        return f"{self._describe(people)} no longer counted{flags}"
+
+    def dismiss(self, correction: Correction) -> str:
+        def flag(span: Span) -> int | None:
+            return span.row if correction.value in ("", self._rules[span.row]) else None
+
+        reference = Reference(correction.target, correction.document, correction.start)
+        rows = self._flag_finder.find(reference, flag, f"{correction.value} flag".strip())
+        self._dropped_flags.update(rows)
+        return f"{_count(len(rows), 'flag')} dismissed on “{correction.target}”"
+
+    def corrected_mentions(self) -> pl.DataFrame:
+        schema = self._mentions.schema
+        edited = self._mentions.with_columns(
+            pl.Series(column, [mention[column] for mention in self._rows], schema[column])
+            for column in _EDITED
+        )
+        kept = edited.filter(~pl.col("person").is_in(self._removed))
+        partner_is_kept = pl.col("joined_to").is_in(pl.col("start").implode()).over("document")
+        return kept.with_columns(pl.when(partner_is_kept).then("joined_to").alias("joined_to"))
+
+    def corrected_flags(self) -> pl.DataFrame:
+        return self._flags.filter(~pl.int_range(pl.len()).is_in(self._dropped_flags))
+
+    def _find(self, reference: Reference) -> list[str]:
+        people = self._person_finder.find(reference, lambda span: self._rows[span.row]["person"], "person")
+        names = {self._people[person][0]["name"] for person in people}
+        if len(names) > 1 and "[[" not in reference.written:
+            listed = ", ".join(sorted(map(str, names))[:3])
+            raise NoMatch(
+                f"“{reference.written}” could be {len(names)} people ({listed}); give the full name"
+            )
+        return people
+
+    def _targets(self, correction: Correction) -> list[str]:
+        return self._find(Reference(correction.target, correction.document, correction.start))
+
+    def _merge_target(self, correction: Correction, merged: list[str]) -> str:
+        found = self._present(
+            self._find(Reference(correction.value, correction.into_document, correction.into_start))
+        )
+        others = [person for person in found if person not in merged] or found
+        documents = {mention["document"] for mention in self._mentions_of(merged)}
+        near = [
+            person
+            for person in others
+            if any(mention["document"] in documents for mention in self._people[person])
+        ]
+        # With one name in both cells, the row asks for all of that name to be one person.
+        if len(others) > 1 and len(near) != 1 and others != merged:
+            raise NoMatch(f"“{correction.value}” could be {len(others)} people; fill in into_document")
+        return (near or others)[0]
+
+    def _present(self, people: list[str]) -> list[str]:
+        if present := [person for person in people if person not in self._removed]:
+            return present
+        raise NoMatch(f"an earlier row says that {self._describe(people)} is not a person")
+
+    def _mentions_of(self, people: Iterable[str]) -> list[dict[str, Any]]:
+        return [mention for person in people for mention in self._people[person]]
+
+    def _drop_flags_on(self, mentions: list[dict[str, Any]], rules: set[str]) -> str:
+        rows = {
+            flag.row
+            for mention in mentions
+            for flag in self._flags_in[mention["document"]]
+            if flag.start < mention["end"] and mention["start"] < flag.end and self._rules[flag.row] in rules
+        } - self._dropped_flags
+        self._dropped_flags |= rows
+        return f"; {_count(len(rows), 'flag')} withdrawn" if rows else ""
+
+    def _describe(self, people: list[str]) -> str:
+        first = self._people[people[0]][0]
+        several = f"{len(people):,} people, " if len(people) > 1 else ""
+        mentions = _count(len(self._mentions_of(people)), "mention")
+        return f"“{first['name'] or first['text']}” ({several}{mentions})"
+
+
+def _untitled(mention: dict[str, Any]) -> str | None:
+    """ "Ada Okafor" for "Dr. Ada Okafor". A title is all that tells Mr. from Mrs. Okafor, so that stays."""
+    words = [word for word in mention["text"].split() if word.lower().rstrip(".") not in mention["titles"]]
+    return " ".join(words) if mention["kind"] == "name" and len(words) > 1 else None
+
+
+def _gender(mentions: list[dict[str, Any]]) -> str | None:
+    known = Counter(mention["gender"] for mention in mentions if mention["gender"] != "unknown")
+    return known.most_common(1)[0][0] if known else None
+
+
+def _caution(mentions: list[dict[str, Any]], gender: str) -> str:
+    """Gendered words that disagree with a correction mean a slip, or two people taken for one."""
+    words = {m["text"].lower() for m in mentions if m["marked"] and m["gender"] not in (gender, "unknown")}
+    return f", although the text says {', '.join(sorted(words))}" if words else ""
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,126 @@
+"""A random sample of mentions to check by eye, and the accuracy that the filled sheet shows."""
+
+import csv
+import random
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from scipy.stats import binomtest
+
+from evenhand.model.audit import Results
+from evenhand.model.errors import EvenhandError
+from evenhand.review.matching import plain
+from evenhand.review.sheets import Rows, offset, protect, spelled, unprotect
+
+SAMPLE_HEADERS = ("correct", "label", "mention", "start")
+
+_COLUMNS = ("correct", "label", "mention", "name", "passage", "evidence", "page", "document", "start", "note")
+_LABELS = ("female", "male", "nonbinary", "unknown")
+_YES = {"yes", "y", "true", "1", "right", "correct", "ok", "✓", "✔"}
+_NO = {"no", "n", "false", "0", "wrong", "incorrect", "✗", "✘"}
+_CHARACTERS_AROUND = 300
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """How many of the checked mentions with these labels were right."""
+
+    labels: str
+    right: int
+    checked: int
+    interval: tuple[float, float]
+    """Wilson's 95% interval, which holds because mentions were drawn one by one and not by person."""
+
+
+def write_sample(results: Results, path: Path, size: int, seed: int) -> int:
+    """Rows are in random order, so a sheet filled from the top is a fair sample wherever it stops."""
+    if size < 1:
+        raise EvenhandError(f"a sample cannot have {size} mentions. Give a --size of 1 or more.")
+    if path.suffix.lower() != ".csv":
+        raise EvenhandError(f"{path}: the sheet is written as CSV. Give a name that ends in .csv.")
+    mentions = results.mentions if results.settings.animals else results.mentions.filter(~pl.col("animal"))
+    if mentions.is_empty():
+        raise EvenhandError("this audit found no people, so there is nothing to sample.")
+    chosen = mentions[random.Random(seed).sample(range(mentions.height), min(size, mentions.height))]
+    texts = dict(results.documents.select("document", "text").iter_rows())
+    rows = [_row(mention, texts[mention["document"]], results.sections) for mention in chosen.to_dicts()]
+    try:
+        with path.open("x", encoding="utf-8-sig", newline="") as file:
+            sheet = csv.DictWriter(file, _COLUMNS)
+            sheet.writeheader()
+            sheet.writerows(rows)
+    except FileExistsError as error:
+        raise EvenhandError(
+            f"{path} exists and may hold answers. Delete it, or name another with -o."
+        ) from error
+    except OSError as error:
+        raise EvenhandError(f"cannot write {path}: {error.strerror}. Name another file with -o.") from error
+    return len(rows)
+
+
+def score_sample(results: Results, rows: Rows, file: str) -> tuple[list[Accuracy], int]:
+    """Accuracy of all labels, of the gendered ones and of each; and how many rows have no answer."""
+    mentions = results.corrections.original_mentions if results.corrections else results.mentions
+    known = {(str(start), plain(text)) for start, text in mentions.select("start", "text").iter_rows()}
+    answers: dict[str, list[bool]] = defaultdict(list)
+    seen: dict[tuple[str, str], int] = {}
+    blank = 0
+    for number, row in rows:
+        if not row["correct"].strip():
+            blank += 1
+            continue
+        where = f"{file}, row {number}"
+        start, label = offset(row["start"]), spelled(row["label"], _LABELS)
+        if label is None or (start, plain(unprotect(row["mention"]))) not in known:
+            raise EvenhandError(
+                f"{where}: this audit has no mention {row['mention']!r} there with such a label. "
+                "Give the audit that the sheet was drawn from, and fill in only the correct column."
+            )
+        if (first := seen.setdefault((row.get("document", ""), str(start)), number)) != number:
+            raise EvenhandError(f"{where}: the same mention as row {first}. Keep one of the two.")
+        answers[label].append(_is_right(row["correct"], label, where))
+    if not answers:
+        raise EvenhandError(f"{file}: no row has an answer. Write yes or no in the correct column.")
+    groups = {"all": _LABELS, "gendered": _LABELS[:3]} | {label: (label,) for label in _LABELS}
+    pooled = {
+        name: [answer for label in labels for answer in answers[label]] for name, labels in groups.items()
+    }
+    return [_accuracy(name, marks) for name, marks in pooled.items() if marks], blank
+
+
+def _row(mention: dict[str, Any], text: str, sections: pl.DataFrame) -> dict[str, str]:
+    start, end = mention["start"], mention["end"]
+    # A pronoun can only be judged beside the sentences before it.
+    first = max(0, start - _CHARACTERS_AROUND)
+    before = re.sub(r"^\S*\s*", "… ", text[first:start], count=1) if first else text[:start]
+    after = text[end : min(mention["sentence_end"], end + _CHARACTERS_AROUND)]
+    pages = sections.filter(pl.col("document") == mention["document"], pl.col("start") <= start)["page"]
+    cells = {
+        "label": mention["gender"],
+        "mention": mention["text"],
+        "name": mention["name"],
+        "passage": f"{before}[[{mention['text']}]]{after}",
+        "evidence": f"{mention['evidence']}: {mention['cue']}" if mention["cue"] else mention["evidence"],
+        "page": pages.last(),
+        "document": mention["document"],
+        "start": str(start),
+    }
+    return {column: protect(" ".join((cell or "").split())) for column, cell in cells.items()}
+
+
+def _is_right(answer: str, label: str, where: str) -> bool:
+    typed = answer.strip().rstrip(".").casefold()
+    if typed in _YES | _NO:
+        return typed in _YES
+    if truth := spelled(answer, (*_LABELS, "not-a-person")):
+        return truth == label
+    raise EvenhandError(f"{where}: correct cannot be {answer!r}. Write yes or no, or leave it empty.")
+
+
+def _accuracy(labels: str, marks: list[bool]) -> Accuracy:
+    low, high = binomtest(sum(marks), len(marks)).proportion_ci(method="wilson")
+    return Accuracy(labels, sum(marks), len(marks), (float(low), float(high)))
