@@ -1,0 +1,78 @@
+"""Gathers what report.html shows."""
+
+import json
+from dataclasses import asdict
+from importlib.resources import files
+from itertools import takewhile
+from pathlib import Path, PurePath
+
+import polars as pl
+
+from evenhand.model.audit import Results
+from evenhand.model.corrections import COLUMNS
+from evenhand.report.counts import Counts, group_name
+from evenhand.report.drawer import Drawer
+from evenhand.report.figures import Figures
+from evenhand.report.frame import write_page
+from evenhand.report.listings import list_cast, list_flags
+from evenhand.report.passages import EVIDENCE_NAMES, Excerpts
+
+
+class AuditPage:
+    """One audit's page. Its charts are also saved as files, so they are at hand in `figures`."""
+
+    def __init__(self, results: Results, excerpts: Excerpts) -> None:
+        self._results, self._excerpts = results, excerpts
+        self._drawer = Drawer()
+        self._counts = Counts(results, excerpts.mentions, self._drawer)
+        self.figures = Figures(results.findings, self._counts)
+
+    def write(self, path: Path) -> None:
+        results, counts = self._results, self._counts
+        outcomes = results.corrections.outcomes if results.corrections else []
+        counted = pl.lit(True) if results.settings.animals else ~pl.col("animal")
+        grounds = {
+            evidence: counts.where(f"Gender from {name}", counted & (pl.col("evidence") == evidence))
+            for evidence, name in EVIDENCE_NAMES.items()
+            if evidence != "none"
+        }
+        named = counted & pl.col("name").is_not_null() & pl.col("person").is_first_distinct()
+        write_page(
+            path,
+            "audit.html",
+            title=_title(results),
+            drawer=self._drawer,
+            results=results,
+            files=results.documents["source"].n_unique(),
+            items=results.documents["is_record"].sum(),
+            figures=self.figures,
+            cast=list_cast(results, self._excerpts, counts),
+            flags=list_flags(results, self._excerpts, self._drawer),
+            mentions=counts.where("All mentions", counted),
+            named=counts.where("Everyone who is named, at their first mention", named),
+            animals=counts.where("Mentions of animal characters", pl.col("animal")),
+            grounds=grounds,
+            evidence_names=EVIDENCE_NAMES,
+            accuracy=_accuracy(),
+            group_name=group_name,
+            sheet={"columns": COLUMNS, "applied": [asdict(outcome.correction) for outcome in outcomes]},
+        )
+
+
+def _title(results: Results) -> str:
+    """The one file's name, or that of the folder which holds them all."""
+    sources = results.documents["source"].unique().to_list()
+    levels = zip(*(PurePath(source).parts for source in sources), strict=False)
+    shared = [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
+    if shared and shared[-1].strip("./\\") and not shared[-1].startswith("<"):
+        return shared[-1]
+    if 1 < len(sources) <= 3:
+        return ", ".join(sorted(PurePath(source).name for source in sources))
+    return "Your text" if len(sources) <= 1 else f"{len(sources):,} files"
+
+
+def _accuracy() -> dict[str, dict[str, float]]:
+    """The resolver's measured F1 scores, by data set."""
+    path = files("evenhand") / "data" / "resolver" / "accuracy.json"
+    scores: dict[str, dict[str, float]] = json.loads(path.read_text("utf-8")) if path.is_file() else {}
+    return scores

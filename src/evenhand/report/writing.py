@@ -1,0 +1,20 @@
+"""Writes an audit's page and its exports."""
+
+from pathlib import Path
+
+from evenhand.model.audit import Results
+from evenhand.report.audit_page import AuditPage
+from evenhand.report.charts import write_charts
+from evenhand.report.passages import Excerpts
+from evenhand.report.sheets import audit_sheets
+from evenhand.report.workbook import write_workbook
+
+
+def write_report(results: Results, folder: Path) -> None:
+    """Write report.html, findings.xlsx and charts/*.svg."""
+    excerpts = Excerpts(results)
+    page = AuditPage(results, excerpts)
+    page.write(folder / "report.html")
+    write_workbook(folder / "findings.xlsx", audit_sheets(results, excerpts))
+    if not results.mentions.is_empty():
+        write_charts(folder, dict(page.figures.named()))
