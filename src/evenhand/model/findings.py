@@ -69,6 +69,7 @@ class Finding:
     difference: float | None = None
     """The male mean minus the female mean."""
     standard_error: float | None = None
+    degrees_of_freedom: float | None = None
 
     @property
     def leans(self) -> bool:

@@ -1,0 +1,114 @@
+"""Mentions in, findings out. No model is needed, so measuring again after a correction takes seconds."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from evenhand.measures import (
+    acting,
+    agency,
+    describing_words,
+    distinct_people,
+    distribution,
+    firstness,
+    generic_nouns,
+    kinship,
+    namedness,
+    occupations,
+    speech,
+    topics,
+)
+from evenhand.measures.agency_lexicon import load_lexicon
+from evenhand.measures.base import Corpus
+from evenhand.measures.counting import Grouping, count, count_words
+from evenhand.measures.people import cast, describe, prepare
+from evenhand.model import places
+from evenhand.model.findings import Finding
+from evenhand.model.settings import Settings
+from evenhand.verdicts import conclude
+
+__all__ = ["cast", "check", "describe", "measure"]
+
+_BALANCE = (distribution.MEASURE, distinct_people.MEASURE)
+_PAPER = (*_BALANCE, generic_nouns.MEASURE, kinship.MEASURE, agency.MEASURE, namedness.MEASURE)
+_DEFAULT = (*_PAPER, occupations.MEASURE, speech.MEASURE, acting.MEASURE, firstness.MEASURE, *topics.MEASURES)
+_WORD_BY_WORD = (occupations.WORDS, describing_words.WORDS)
+
+_MOST_UNASKED_CHAPTERS = 200
+
+
+def check(documents: pl.DataFrame, settings: Settings) -> None:
+    """Raise now what `measure` would raise after the slow work."""
+    for field in settings.by:
+        places.check_field(field, documents)
+    if settings.cluster_by:
+        places.check_field(settings.cluster_by, documents, "--cluster-by")
+    load_lexicon(settings.agency_lexicon)
+
+
+def measure(
+    mentions: pl.DataFrame, documents: pl.DataFrame, sections: pl.DataFrame, settings: Settings
+) -> tuple[list[Finding], pl.DataFrame]:
+    """The findings, those of the whole corpus first, and the evidence for each of their counts."""
+    check(documents, settings)
+    groupings = [Grouping(None, "whole", [None]), *_groupings(documents, sections, settings)]
+    mentions = mentions.with_columns(
+        *(
+            places.locate(mentions, item.by, documents, sections).alias(item.column)
+            for item in groupings
+            if item.by
+        ),
+        whole=pl.lit(None, pl.String),
+        unit=places.locate(mentions, settings.cluster_by, documents, sections)
+        if settings.cluster_by
+        else "person",
+    )
+    if settings.cluster_by:
+        # Items that lack the field have nothing in common, so their people stay the units.
+        mentions = mentions.with_columns(
+            unit=pl.col("unit").replace(places.NO_VALUE, None).fill_null(pl.col("person"))
+        )
+    findings, evidence = _findings(mentions, documents, groupings, settings)
+    if settings.name_guess and any(finding.name_guesses for finding in findings):
+        unguessed, _ = _findings(mentions, documents, groupings, replace(settings, name_guess=False))
+        leans = {_identity(finding): finding.verdict for finding in unguessed if finding.leans}
+        findings = [_with_dependence(finding, leans.get(_identity(finding))) for finding in findings]
+    return findings, evidence
+
+
+def _groupings(documents: pl.DataFrame, sections: pl.DataFrame, settings: Settings) -> list[Grouping]:
+    groupings = [
+        Grouping(field, f"by {field}", places.groups(field, documents, sections))
+        for field in dict.fromkeys(settings.by or ["chapter"])
+    ]
+    is_book = 1 < len(groupings[0].groups) <= _MOST_UNASKED_CHAPTERS and not documents["is_record"].all()
+    return groupings if settings.by or is_book else []
+
+
+def _findings(
+    mentions: pl.DataFrame, documents: pl.DataFrame, groupings: list[Grouping], settings: Settings
+) -> tuple[list[Finding], pl.DataFrame]:
+    corpus = Corpus(prepare(mentions, settings), documents, settings)
+    whole, *by_field = groupings
+    selections = [(item, item.select(corpus)) for item in (_PAPER if corpus.follows_paper else _DEFAULT)]
+    counted = [count(item, selected, whole) for item, selected in selections]
+    if not corpus.follows_paper:
+        counted += [count_words(item, item.select(corpus)) for item in _WORD_BY_WORD]
+    counted += [
+        count(item, selected, grouping)
+        for grouping in by_field
+        for item, selected in selections
+        if settings.by or item in _BALANCE
+    ]
+    findings = conclude([tally for tallies, _ in counted for tally in tallies], corpus.follows_paper)
+    return findings, pl.concat(evidence for _, evidence in counted)
+
+
+def _identity(finding: Finding) -> tuple[str | None, ...]:
+    return finding.measure, finding.by, finding.group, finding.term
+
+
+def _with_dependence(finding: Finding, lean_without_guesses: str | None) -> Finding:
+    lean = finding.verdict if finding.leans else None
+    # A verdict with no guess among its own counts can still shift with the correction for all the others.
+    return replace(finding, depends_on_name_guess=finding.name_guesses > 0 and lean != lean_without_guesses)

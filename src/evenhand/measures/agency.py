@@ -1,0 +1,28 @@
+"""Whether a subject's verb shows them deciding and doing, or waiting and undergoing (Zhu et al.'s B3)."""
+
+import polars as pl
+
+from evenhand.measures.agency_lexicon import load_lexicon
+from evenhand.measures.base import Corpus, Measure, by_category
+from evenhand.model.findings import Wording
+
+
+def _select(corpus: Corpus) -> pl.DataFrame:
+    lexicon = load_lexicon(corpus.settings.agency_lexicon)
+    subjects = corpus.mentions.filter(pl.col("role") == "subject")
+    verb = pl.col("verb").str.to_lowercase()
+    return by_category(subjects, verb.is_in(lexicon["low"]), verb.is_in(lexicon["high"]))
+
+
+MEASURE = Measure(
+    "agency",
+    Wording(
+        title="Agency of verbs",
+        unit="subjects",
+        male="Men more often wait, need or undergo, while women decide and do.",
+        female="Women more often wait, need or undergo, while men decide and do.",
+        labels={"low": "given a low-agency verb", "high": "given a high-agency verb"},
+        advice="Read the low-agency sentences. Could they say what the person chose or did?",
+    ),
+    _select,
+)

@@ -1,0 +1,59 @@
+"""What every measure is given, and what it hands back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from evenhand.model.findings import Wording
+from evenhand.model.settings import Settings
+
+
+@dataclass(frozen=True)
+class Corpus:
+    mentions: pl.DataFrame
+    """With a column `individual`: the mention is of one particular person, not of a group or of anyone."""
+    documents: pl.DataFrame
+    settings: Settings
+
+    @property
+    def follows_paper(self) -> bool:
+        return self.settings.method == "paper"
+
+    @cached_property
+    def sentences(self) -> pl.DataFrame:
+        """The text of each sentence that mentions someone."""
+        # Python slices a book in constant time, where Polars walks its bytes from the start.
+        texts = dict(self.documents.select("document", "text").iter_rows())
+        spans = self.mentions.group_by("document", "sentence_start").agg(pl.col("sentence_end").max())
+        slices = [texts[document][start:end] for document, start, end in spans.iter_rows()]
+        return spans.with_columns(text=pl.Series(slices, dtype=pl.String))
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    wording: Wording
+    select: Callable[[Corpus], pl.DataFrame]
+    """The mentions that count, of every gender. For a two-by-two table, a column `feature` is true for
+    those in the first category. A column `unit` replaces the person as the independent unit."""
+    once_per_person: bool = False
+    """Count a person once in each group, and in the first category if any of their mentions is."""
+
+
+@dataclass(frozen=True)
+class WordMeasure:
+    """One finding for each word, which counts a person once however often the word is used of them."""
+
+    name: str
+    wording: Wording
+    select: Callable[[Corpus], pl.DataFrame]
+    """Mentions with a column `term`, which is null for a person who is only there to be compared with."""
+    fewest_uses: int = 1
+    prior: float | None = None
+
+
+def by_category(mentions: pl.DataFrame, first: pl.Expr, second: pl.Expr) -> pl.DataFrame:
+    """The mentions that are in one of two categories."""
+    return mentions.filter(first | second).with_columns(feature=first.fill_null(False))

@@ -1,0 +1,77 @@
+"""Tables as the people stage would give them, so that counting is tested apart from any model."""
+
+import polars as pl
+import pytest
+
+from evenhand import measures
+from evenhand.model.audit import DOCUMENTS, SECTIONS
+from evenhand.model.mentions import MENTIONS, Mention
+from evenhand.model.settings import Settings
+
+
+class Book:
+    """Each call of `add` writes one sentence that holds one mention."""
+
+    def __init__(self):
+        self.mentions, self.texts, self.metadata, self.sections = [], {}, {}, []
+
+    def add(self, gender, times=1, document="book", sentence="It happened.", person=None, **columns):
+        columns = {
+            "kind": "name",
+            "text": "X",
+            "evidence": "none" if gender == "unknown" else "pronoun",
+        } | columns
+        for _ in range(times):
+            start = len(self.texts.setdefault(document, ""))
+            self.texts[document] += f"{sentence} "
+            self.mentions.append(
+                Mention(
+                    document,
+                    start,
+                    start + 1,
+                    gender=gender,
+                    person=person or f"person {len(self.mentions)}",
+                    sentence_start=start,
+                    sentence_end=start + len(sentence),
+                    **columns,
+                )
+            )
+        return self.mentions[-1]
+
+    def section(self, document="book", chapter=None, page=None, kind="body"):
+        start = len(self.texts.setdefault(document, ""))
+        self.sections.append((document, start, start, None, page, chapter, kind, 1, 1))
+
+    def tables(self):
+        rows = [[getattr(mention, column) for column in MENTIONS] for mention in self.mentions]
+        documents = [(name, name, text, name in self.metadata, 2, 10) for name, text in self.texts.items()]
+        fields = {field for values in self.metadata.values() for field in values}
+        columns = [
+            pl.Series(field, [self.metadata.get(name, {}).get(field) for name in self.texts], pl.String)
+            for field in fields
+        ]
+        divided = {section[0] for section in self.sections}
+        plain = [(name, 0, 0, None, None, None, "body", 1, 1) for name in self.texts if name not in divided]
+        return (
+            pl.DataFrame(rows, schema=MENTIONS, orient="row"),
+            pl.DataFrame(documents, schema=DOCUMENTS, orient="row").with_columns(columns),
+            pl.DataFrame(self.sections + plain, schema=SECTIONS, orient="row"),
+        )
+
+    def measure(self, **settings):
+        self.findings, self.evidence = measures.measure(*self.tables(), Settings(**settings))
+        return self
+
+    def finding(self, measure, group=None, term=None):
+        (finding,) = [
+            item for item in self.findings if (item.measure, item.group, item.term) == (measure, group, term)
+        ]
+        return finding
+
+    def counts(self, measure, group=None, term=None):
+        return {key: value for key, value in self.finding(measure, group, term).counts.items() if value}
+
+
+@pytest.fixture
+def book():
+    return Book()
