@@ -1,0 +1,80 @@
+"""Turns the user's files into documents, and says what could not be read or was left out."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from evenhand.model.documents import OPTIONAL_PARTS, Document, Skipped, field_name
+from evenhand.model.errors import EvenhandError
+from evenhand.model.settings import Settings
+from evenhand.reading.compose import Result
+from evenhand.reading.files import File, find_files, on_disk
+from evenhand.reading.formats import blaming, format_of
+from evenhand.reading.source import Unreadable
+from evenhand.reading.tables import tables_of
+from evenhand.reading.tables.table import Row, Table
+from evenhand.reading.traversal import read_files
+
+__all__ = ["NothingToRead", "Row", "Table", "read", "read_tables", "read_text"]
+
+
+class NothingToRead(EvenhandError):
+    """Every file was skipped."""
+
+    def __init__(self, skipped: Sequence[Skipped]) -> None:
+        self.skipped = tuple(skipped)
+        first = (
+            f"{skipped[0].source}: {skipped[0].reason}." if skipped else "The files hold no text to audit."
+        )
+        others = len({entry.source for entry in skipped}) - 1
+        super().__init__(f"{first} The other {others:,} could not be read either." if others > 0 else first)
+
+
+def read(paths: Sequence[Path], settings: Settings) -> Iterator[Result]:
+    """Read files, folders and archives in order. The path "-" is standard input, read as Markdown."""
+    if not paths:
+        raise EvenhandError("There is nothing to read; give a file or a folder.")
+    return _read(find_files(paths), settings)
+
+
+def read_text(text: str, name: str, settings: Settings) -> Iterator[Result]:
+    """Read a string as if it were a file called `name`."""
+    return _read([File(name, name, lambda _: text.encode(errors="replace"))], settings)
+
+
+def read_tables(path: Path, expect: Collection[str] = ()) -> list[Table]:
+    """A spreadsheet or JSON file as a table a sheet. `expect` holds names that tell the header row."""
+    expected = {field_name(name) for name in expect}
+    try:
+        source = on_disk(path, path.name).open()
+        with blaming(format_of(source)):
+            return tables_of(source, expected.__contains__)
+    except Unreadable as error:
+        raise EvenhandError(f"{path}: {error}.") from error
+
+
+def _read(files: Sequence[File], settings: Settings) -> Iterator[Result]:
+    for part in settings.include:
+        if part not in OPTIONAL_PARTS:
+            raise EvenhandError(f"--include does not know {part!r}; choose from {', '.join(OPTIONAL_PARTS)}.")
+    return _with_unique_ids(read_files(files, settings))
+
+
+def _with_unique_ids(results: Iterable[Result]) -> Iterator[Result]:
+    taken: set[str] = set()
+    clashes: Counter[str] = Counter()
+    skipped = []
+    for result in results:
+        if isinstance(result, Document):
+            identifier = result.id
+            while identifier in taken:
+                clashes[result.id] += 1
+                identifier = f"{result.id}~{clashes[result.id] + 1}"
+            taken.add(identifier)
+            result = replace(result, id=identifier)
+        elif isinstance(result, Skipped):
+            skipped.append(result)
+        yield result
+    if not taken:
+        raise NothingToRead(skipped)

@@ -1,0 +1,58 @@
+"""The paragraph, which every format of running text is reduced to."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_INVISIBLE = re.compile(r"[\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_LIGATURE_OR_WIDE_LETTER = re.compile(r"[\ufb00-\ufb06\uff01-\uff5e]")
+_NOTE_NUMBER = re.compile(r"\s*[\[(]?(\d{1,3}([,–-] ?\d{1,3})*|[*†‡§]+)[\])]?\s*")
+_BEFORE_NOTE_NUMBER = re.compile(r"([^\W\d_]{3}|\b(he|He)|[.,;:!?”’\"'])$")
+
+CAPTION = re.compile(r"(?i:figure|fig\.|table|plate|map|photo|exhibit) ?[A-Z]?\d+([.–-]\d+)*[.:]? +[A-Z“\"(]")
+SENTENCE_END = re.compile(r"[.!?:…][\"'”’)\]]*$")
+
+
+@dataclass
+class Block:
+    """A paragraph, heading, list item or table cell."""
+
+    text: str
+    level: int = 0
+    """1 for a top heading, 2 for the next; 0 for anything but a heading."""
+    kind: str = "body"
+    page: str | None = None
+    line: int | None = None
+    """The line of the source on which the block starts, where the format has lines."""
+    is_quoted: bool = False
+    is_continuation: bool = False
+    """The rest of the previous block's paragraph, as after the turn of a page."""
+    is_bookmark: bool = False
+    """An entry of the book's outline: it names what follows, and is not itself text."""
+    language: str | None = None
+    """Set only where it is not English."""
+
+
+def clean(text: str) -> str:
+    """One line of text as a reader sees it, without the characters that only a typesetter needs."""
+    if not text.isascii():
+        text = _INVISIBLE.sub("", without_surrogates(text)).replace("\u2011", "-").replace("\u2010", "-")
+        text = _LIGATURE_OR_WIDE_LETTER.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+        text = unicodedata.normalize("NFC", text)
+    return _SPACE.sub(" ", text).strip()
+
+
+def without_surrogates(text: str) -> str:
+    """Replace halves of a character, which cannot be stored, leaving every offset as it was."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def count_words(text: str) -> int:
+    return len(text.split())
+
+
+def is_note_mark(before: str, raised: str) -> bool:
+    """Whether raised text points to a note, as in "queen³", and is not a power, as in "cm³"."""
+    return bool(_NOTE_NUMBER.fullmatch(raised) and _BEFORE_NOTE_NUMBER.search(before[-4:]))

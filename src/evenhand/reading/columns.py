@@ -1,0 +1,122 @@
+"""Telling an item bank's text from its ids, keys and metadata."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evenhand.model.documents import field_name
+from evenhand.reading.blocks import count_words
+from evenhand.reading.source import Unreadable
+from evenhand.reading.tables.table import Table
+
+_OF = r"(item|question|problem|reading|full|main|shared)?"
+_WORDING = r"(text|body|content|wording|html)?\d?"
+_LABEL = r"([a-h]|\d{1,2})"
+# Matched against names without their underscores, in the order in which an examinee reads an item.
+_ROLES = {
+    "passage": re.compile(rf"{_OF}(passage|stimulus|context|scenario|story|article|vignette){_WORDING}"),
+    "text": re.compile(r"(full|main|raw|document)?(text|body|content|paragraph|sentence)s?\d?"),
+    "stem": re.compile(rf"{_OF}(stem|prompt|wordproblem|problem|item|exercise|task){_WORDING}"),
+    "question": re.compile(rf"{_OF}(question|leadin){_WORDING}"),
+    "option": re.compile(
+        rf"{_OF}(answer|response)?(option|opt|choice|distract[oe]r|alternative|foil)s?{_LABEL}?(text)?"
+        rf"|(wrong|incorrect)answers?{_LABEL}?|(answer|response)s?{_LABEL}(?<!answers)|[a-h]"
+    ),
+}
+_IDS = ("id", "item_id", "question_id", "document_id", "doc_id", "qid", "uid", "uuid", "identifier")
+_LOOSE_IDS = ("item_code", "item_number", "item_no", "item", "question_number", "question_no", "document")
+_KEY = re.compile(r"(correct|right)?(answer|option|choice|response)?s?(key|text)?")
+_ABOUT_AN_ITEM = re.compile(r"(rationale|explanation|solution|feedback|comment|note|hint|title|source)s?")
+_COMMON = frozenset(("grade", "subject", "answer", "key", "level", "topic"))
+
+
+@dataclass(frozen=True)
+class Layout:
+    text: tuple[str, ...]
+    id: str | None
+    passages: frozenset[str]
+    """The text columns whose value several items may share."""
+
+
+def is_item_column(name: str) -> bool:
+    """Single letters are left out, since an answer key in the data looks just like them."""
+    return len(name) > 1 and (_role(name) is not None or name in _IDS or name in _COMMON)
+
+
+def named_text_columns(table: Table, chosen: Sequence[str]) -> list[str]:
+    """The columns that the user chose, or else those whose names leave no doubt."""
+    if chosen:
+        return list(dict.fromkeys(column for name in chosen if (column := table.find(name))))
+    by_role = {role: [name for name in table.columns if _role(name) == role] for role in _ROLES}
+    options = by_role.pop("option")
+    if "text" in by_role["text"] and has_words(table, "text", 1):
+        by_role["text"] = ["text"]
+    # "Item" and "Passage" often head a column of codes.
+    main = [
+        name for names in by_role.values() for name in names if name == "text" or has_words(table, name, 3)
+    ]
+    if len([name for name in main if _role(name) == "text"]) > 1:
+        return []
+    if len([name for name in options if len(name) == 1]) == 1:
+        options = [name for name in options if len(name) > 1]
+    if options and all(re.search("distract|wrong|incorrect|foil", name) for name in options):
+        # With only the wrong options listed, the key is the remaining option, unless it is a letter.
+        keys = [name for name in table.columns if _KEY.fullmatch(name.replace("_", ""))]
+        options = [name for name in keys if any(len(row.cells[name]) > 1 for row in table.rows)][:1] + options
+    return main + sorted(options, key=_option_order) if main else []
+
+
+def sole_prose_column(table: Table) -> list[str]:
+    """With no telling names, only a single column of sentences leaves no doubt."""
+    prose = [name for name in prose_columns(table) if not _is_about_an_item(name)]
+    if len(prose) == 1:
+        return prose
+    if prose:
+        raise Unreadable(
+            f"has text in several columns ({', '.join(prose[:8])}); name each one to audit, "
+            f"as in --text-column {prose[0]}"
+        )
+    raise Unreadable(
+        f"has no column that is plainly text; name it with --text-column (it has {list_columns(table)})"
+    )
+
+
+def layout_of(table: Table, text: Sequence[str]) -> Layout:
+    identifier = table.find(*_IDS) or table.find(
+        *(name for name in _LOOSE_IDS if field_name(name) not in text)
+    )
+    asks = any(_role(name) in ("stem", "question") for name in text)
+    passages = {name for name in text if _role(name) == "passage" or (asks and _role(name) == "text")}
+    passages |= {name for name in text[:-1] if _role(name) is None and _mean_words(table, name) > 40}
+    return Layout(tuple(text), None if identifier in text else identifier, frozenset(passages))
+
+
+def prose_columns(table: Table) -> list[str]:
+    return [name for name in table.columns if _mean_words(table, name) >= 4]
+
+
+def has_words(table: Table, column: str, least: int) -> bool:
+    return any(count_words(row.cells[column]) >= least for row in table.rows)
+
+
+def list_columns(table: Table) -> str:
+    return ", ".join(table.columns[:12]) + (", ..." if len(table.columns) > 12 else "")
+
+
+def _role(name: str) -> str | None:
+    joined = name.replace("_", "")
+    return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(joined)), None)
+
+
+def _is_about_an_item(name: str) -> bool:
+    return any(pattern.fullmatch(name.replace("_", "")) for pattern in (_KEY, _ABOUT_AN_ITEM))
+
+
+def _option_order(name: str) -> tuple[int, str]:
+    label = re.search(r"(?:^|_)([a-h])$|(\d+)$", name)
+    return (0, "") if label is None else (int(label[2] or 0), label[1] or "")
+
+
+def _mean_words(table: Table, column: str) -> float:
+    lengths = [count_words(row.cells[column]) for row in table.rows if row.cells[column].strip()]
+    return sum(lengths) / len(lengths) if lengths else 0

@@ -1,0 +1,89 @@
+"""Turning a file's blocks into one document, with its sections and the parts left out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from evenhand.model.documents import OPTIONAL_PARTS, Document, LeftOut, Section, Skipped
+from evenhand.model.settings import Settings
+from evenhand.reading.blocks import Block, clean, count_words
+from evenhand.reading.chapters import find_chapters
+from evenhand.reading.language import mark_languages
+from evenhand.reading.parts import mark_parts, part_named
+from evenhand.reading.positions import Positions
+from evenhand.reading.source import Source
+
+Result = Document | Skipped | LeftOut
+
+
+def compose(
+    source: Source, blocks: Iterable[Block], settings: Settings, positions: Positions | None = None
+) -> Iterator[Result]:
+    cleaned = [replace(block, text=text) for block in blocks if (text := clean(block.text))]
+    marked = [block for block in mark_parts(cleaned) if block.text]
+    if "other-languages" not in settings.include:
+        mark_languages(marked)
+    kept: list[Block] = []
+    left_out: Counter[tuple[str, str | None]] = Counter()
+    title = None
+    for block in marked:
+        if block.kind not in OPTIONAL_PARTS or block.kind in settings.include:
+            kept.append(block)
+            title = None
+            continue
+        if part_named(block.text) == block.kind:
+            title = block.text
+        if not block.is_bookmark:
+            left_out[block.kind, block.language or title] += count_words(block.text)
+    document = assemble(source, kept, positions)
+    if any(character.isalpha() for character in document.text):
+        yield document
+    elif left_out:
+        kinds = sorted({kind for kind, _ in left_out})
+        yield Skipped(
+            source.path, f"holds no text but {' and '.join(kinds)}; add --include {kinds[0]} to audit it"
+        )
+    for (kind, heading), words in left_out.items():
+        yield LeftOut(source.path, kind, heading, words)
+
+
+def assemble(source: Source, blocks: Sequence[Block], positions: Positions | None = None) -> Document:
+    chapters = find_chapters(blocks, source.is_alone)
+    chapter = source.id
+    if chapters:
+        # A line or two above the first heading, such as a byline, is no chapter of its own.
+        first = min(chapters)
+        is_brief = sum(count_words(block.text) for block in blocks[:first]) < 50
+        chapter = chapters[first] if is_brief else f"Before {chapters[first]}"
+    heading = None
+    pieces: list[str] = []
+    length = 0
+    sections: list[Section] = []
+    quotations: list[tuple[int, int]] = []
+    for index, block in enumerate(blocks):
+        chapter = chapters.get(index, chapter)
+        heading = block.text if block.level else heading
+        if block.is_bookmark:
+            continue
+        separator = "" if not pieces else " " if block.is_continuation else "\n\n"
+        start = length + len(separator)
+        length = start + len(block.text)
+        pieces += [separator, block.text]
+        section = Section(start, start, heading, block.page, chapter, block.kind)
+        if not sections or block.level or replace(sections[-1], start=start, end=start) != section:
+            sections.append(section)
+        if block.is_quoted:
+            continues = quotations and quotations[-1][1] == start - len(separator)
+            quotations.append((quotations.pop()[0] if continues else start, length))
+        if positions and block.line:
+            positions.add(block.text, start, block.line)
+    ends = [*(section.start for section in sections[1:]), length]
+    return Document(
+        id=source.id,
+        source=source.path,
+        text="".join(pieces),
+        sections=tuple(replace(section, end=end) for section, end in zip(sections, ends, strict=False)),
+        anchors=tuple(positions.anchors) if positions else (),
+        ignores=tuple(positions.ignores()) if positions else (),
+        quotations=tuple(quotations),
+    )

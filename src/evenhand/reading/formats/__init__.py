@@ -1,0 +1,107 @@
+"""The formats that can be read. Each is a module with `read(source, settings)`, and one line here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+
+from evenhand.model.documents import Skipped
+from evenhand.model.errors import EvenhandError
+from evenhand.model.settings import Settings
+from evenhand.reading.compose import Result
+from evenhand.reading.source import (
+    MAX_FILE_BYTES,
+    MAX_TABLE_BYTES,
+    MAX_TEXT_BYTES,
+    Source,
+    Unreadable,
+    damaged,
+)
+
+
+@dataclass(frozen=True)
+class Format:
+    module: str
+    """Imported on first use, since a PDF library is no help to someone checking a Markdown file."""
+    kind: str
+    suffixes: tuple[str, ...]
+    max_bytes: int = MAX_FILE_BYTES
+
+
+FORMATS = (
+    Format("plain", "a text file", (".txt", ".text", ""), MAX_TEXT_BYTES),
+    Format("markdown", "Markdown", (".md", ".markdown", ".mdx", ".qmd", ".rmd"), MAX_TEXT_BYTES),
+    Format("html", "a web page", (".html", ".htm", ".xhtml"), MAX_TABLE_BYTES),
+    Format("item_bank", "a table", (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson"), MAX_TABLE_BYTES),
+    Format("item_bank", "an Excel workbook", (".xlsx", ".xlsm")),
+    Format("pdf", "a PDF", (".pdf",)),
+    Format("epub", "an EPUB book", (".epub",)),
+    Format("word", "a Word document", (".docx",)),
+    Format("slides", "a PowerPoint deck", (".pptx",)),
+    Format("qti", "a QTI item", (".xml",), MAX_TEXT_BYTES),
+    Format("qti", "a ZIP archive", (".zip",)),
+)
+_BY_SUFFIX = {suffix: known for known in FORMATS for suffix in known.suffixes}
+_SAVE_AS = {
+    suffix: f"is {kind}, which cannot be read; save it as {target}"
+    for suffixes, kind, target in (
+        (".doc .dot", "a legacy Word file", ".docx"),
+        (".xls", "a legacy Excel file", ".xlsx"),
+        (".ppt .pps", "a legacy PowerPoint file", ".pptx"),
+        (".odt .rtf .pages .docm .dotx .wpd", "a word-processor format", ".docx"),
+        (".ods .numbers .xlsb .parquet", "a table format", ".xlsx or .csv"),
+        (".odp .key .pptm .ppsx", "a slide format", ".pptx"),
+        (".mobi .azw .azw3 .indd .idml .tex .djvu", "a book format", "EPUB or PDF"),
+        (".7z .rar .tar .gz .tgz .bz2 .xz", "an archive format", ".zip, or unpack it"),
+    )
+    for suffix in suffixes.split()
+}
+_PICTURES = frozenset([".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".svg"])
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+NO_TEXT = "holds no text; check that it is the file you meant"
+
+
+def format_named(suffix: str) -> Format:
+    if suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix]
+    if suffix in _PICTURES:
+        raise Unreadable("is a picture; if it shows a page of text, run OCR on it first")
+    raise Unreadable(
+        _SAVE_AS.get(suffix)
+        or "is not in a format that can be read; save it as PDF, EPUB, DOCX, HTML, XLSX, CSV or .txt"
+    )
+
+
+def format_of(source: Source) -> Format:
+    """The format that the name promises, unless the first bytes plainly say otherwise."""
+    if source.data.startswith(_OLD_OFFICE):
+        if "EncryptedPackage".encode("utf-16-le") in source.data:
+            raise Unreadable("is locked with a password; save a copy without one")
+        raise Unreadable("is a legacy Office file (.doc, .xls or .ppt); save it as .docx, .xlsx or .pptx")
+    if source.data.startswith(b"{\\rtf"):
+        return format_named(".rtf")
+    return format_named(".pdf" if source.data.startswith(b"%PDF-") else source.suffix)
+
+
+@contextmanager
+def blaming(known: Format) -> Iterator[None]:
+    """Parsers meet a damaged file with every kind of exception, and none may end the whole audit."""
+    try:
+        yield
+    except EvenhandError:
+        raise
+    except RecursionError:
+        raise Unreadable("is nested too deeply to be read; flatten it") from None
+    except Exception as error:
+        raise damaged(known.kind) from error
+
+
+def read_source(source: Source, settings: Settings) -> list[Result]:
+    """All of one file, so that a fault half-way through does not leave half a book in the audit."""
+    if not source.data.strip():
+        return [Skipped(source.path, NO_TEXT)]
+    known = format_of(source)
+    module = import_module(f"{__name__}.{known.module}")
+    with blaming(known):
+        results: list[Result] = list(module.read(source, settings))
+    return results or [Skipped(source.path, NO_TEXT)]

@@ -1,0 +1,100 @@
+"""Spreadsheets and JSON, in which a row is a document and its other columns are metadata."""
+
+import re
+from collections.abc import Iterator, Sequence
+from html import unescape
+
+from evenhand.model.documents import LeftOut, Skipped, field_name
+from evenhand.model.settings import Settings
+from evenhand.reading import columns
+from evenhand.reading.blocks import clean, count_words
+from evenhand.reading.compose import Result
+from evenhand.reading.lines import paragraphs
+from evenhand.reading.markup import Walker, parse_html
+from evenhand.reading.records import Passages, record
+from evenhand.reading.source import Source, Unreadable
+from evenhand.reading.tables import tables_of
+from evenhand.reading.tables.table import Table
+
+_HTML = re.compile(
+    r"</(p|div|span|b|i|u|em|strong|li|td|su[bp]|a|font|h\d)>|<(br|p) ?/?>|<img ", re.IGNORECASE
+)
+_NO_VALUE = frozenset(("n/a", "#n/a", "null", "nan"))
+_MOST_PROBLEMS_LISTED = 5
+
+
+def read(source: Source, settings: Settings) -> Iterator[Result]:
+    chosen = {field_name(name) for name in settings.text_columns}
+    tables = tables_of(source, lambda name: name in chosen or columns.is_item_column(name))
+    for table in tables:
+        yield from (Skipped(source.path, problem) for problem in table.problems[:_MOST_PROBLEMS_LISTED])
+        if (more := len(table.problems) - _MOST_PROBLEMS_LISTED) > 0:
+            yield Skipped(source.path, f"{more:,} more rows cannot be read; correct them in the same way")
+    tables = [table for table in tables if table.rows]
+    passages = Passages()
+    for table, text in zip(tables, _text_columns(tables, settings.text_columns), strict=True):
+        if text and not table.is_hidden:
+            yield from _items(source, table, columns.layout_of(table, text), passages)
+        else:
+            words = sum(count_words(cell) for row in table.rows for cell in row.cells.values())
+            yield LeftOut(source.path, "hidden sheet" if table.is_hidden else "sheet", table.name, words)
+
+
+def _text_columns(tables: Sequence[Table], chosen: Sequence[str]) -> list[list[str]]:
+    """Each table's text columns. Beside a sheet of items, a sheet of notes or codes has none."""
+    for name in chosen:
+        if tables and not any(table.find(name) for table in tables):
+            widest = max(tables, key=lambda table: len(table.columns))
+            raise Unreadable(
+                f"has no column {name!r}; give --text-column one of {columns.list_columns(widest)}"
+            )
+    named = [columns.named_text_columns(table, chosen) for table in tables]
+    if any(named) or not tables:
+        return named
+    main = max(tables, key=lambda table: len(table.rows) * len(columns.prose_columns(table)))
+    sole = columns.sole_prose_column(main)
+    return [sole if table.find(*sole) else [] for table in tables]
+
+
+def _items(source: Source, table: Table, layout: columns.Layout, passages: Passages) -> Iterator[Result]:
+    others = [name for name in table.columns if name not in layout.text]
+    sheet = {"sheet": table.name} if table.name else {}
+    for row in table.rows:
+        cells = {name: row.cells[name] for name in layout.text}
+        if not table.is_verbatim:
+            cells = {name: _typed_text(cell) for name, cell in cells.items()}
+        may_share = layout.passages if len(layout.text) > 1 else frozenset()
+        parts = [
+            cell
+            for name, cell in cells.items()
+            if cell.strip() and (name not in may_share or passages.is_new(cell))
+        ]
+        if not parts:
+            continue
+        metadata = sheet | {name: value for name in others if (value := _value(row.cells[name]))}
+        prefix = f"{source.id}:{table.name}" if table.name else source.id
+        identifier = (layout.id and metadata.get(layout.id)) or f"{prefix}:{row.number}"
+        yield record(
+            identifier, source.path, "\n\n".join(parts), row.place, table.name or source.id, metadata
+        )
+    for name in columns.prose_columns(table):
+        if name in others:
+            yield LeftOut(
+                source.path, "column", name, sum(count_words(row.cells[name]) for row in table.rows)
+            )
+
+
+def _typed_text(cell: str) -> str:
+    """Item banks exported from a learning platform hold HTML in their cells."""
+    if cell.lower() in _NO_VALUE:
+        return ""
+    if _HTML.search(cell):
+        blocks = Walker().walk(parse_html(cell))
+    else:
+        blocks = list(paragraphs(re.sub(r"&#?\w+;", lambda entity: unescape(entity[0]), cell)))
+    return "".join((" " if block.is_continuation else "\n\n") + clean(block.text) for block in blocks).strip()
+
+
+def _value(cell: str) -> str:
+    """Grade 3 is one group, whether a program wrote it as 3 or as 3.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", clean(cell.replace("\n\n", "; ")))

@@ -1,0 +1,175 @@
+"""QTI 2 and 3: single items, and packages of them, zipped or unpacked."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from lxml import etree
+
+from evenhand.model.documents import Skipped, field_name
+from evenhand.model.settings import Settings
+from evenhand.reading.blocks import Block, clean
+from evenhand.reading.compose import Result, assemble
+from evenhand.reading.files import File
+from evenhand.reading.markup import Element, Walker, name_of, parse_html, parse_xml, text_of
+from evenhand.reading.package import resolve
+from evenhand.reading.records import Passages
+from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, suffix_of
+
+_MANIFEST = "imsmanifest.xml"
+_ITEM = "assessmentitem"
+# Feedback and scoring are the answer key's side of an item, not what is asked.
+_NOT_ASKED = frozenset(("feedbackinline", "feedbackblock", "modalfeedback", "cataloginfo", "stylesheet"))
+_TEXT_FILES = (".html", ".htm", ".xhtml", ".xml", ".txt")
+_METADATA = frozenset(("subject", "grade", "gradelevel", "difficulty", "typicalagerange", "keyword"))
+
+
+@dataclass
+class ItemPackage:
+    manifest: File
+    files: dict[str, File] = field(default_factory=dict)
+    passages: Passages = field(default_factory=Passages)
+    used: set[str] = field(default_factory=set)
+
+
+def read(source: Source, settings: Settings) -> Iterator[Result]:
+    file = File(source.id, source.path, lambda _: source.data)
+    root = _parse(file)
+    if name_of(root) not in (_ITEM, "assessmentstimulus"):
+        raise _not_an_item(root)
+    yield from _item(file, root, ItemPackage(file), {})
+
+
+def find_packages(files: Sequence[File]) -> tuple[list[ItemPackage], list[File]]:
+    """Split files into the packages that manifests head, and the files outside any."""
+    packages = {
+        posixpath.dirname(file.id): ItemPackage(file)
+        for file in files
+        if posixpath.basename(file.id) == _MANIFEST
+    }
+    loose = []
+    for file in files:
+        folders = [folder for folder in packages if not folder or file.id.startswith(f"{folder}/")]
+        if folders:
+            packages[max(folders, key=len)].files[posixpath.normpath(file.id)] = file
+        if not folders or suffix_of(file.id) in (".pdf", ".docx", ".pptx", ".epub", ".xlsx", ".csv", ".zip"):
+            loose.append(file)
+    return list(packages.values()), loose
+
+
+def read_package(package: ItemPackage) -> Iterator[Result]:
+    try:
+        resources = [node for node in _parse(package.manifest).iter() if name_of(node) == "resource"]
+    except Unreadable as error:
+        yield Skipped(package.manifest.path, str(error))
+        resources = []
+    listed = {
+        resolve(package.manifest.id, node.get("href", "")): _metadata(node)
+        for node in resources
+        if "item" in node.get("type", "")
+    }
+    others = [name for name in package.files if name not in listed and suffix_of(name) == ".xml"]
+    stimuli = []
+    for name in [*listed, *others]:
+        file = package.files.get(name)
+        if file is None:
+            yield Skipped(
+                package.manifest.path, f"lists {posixpath.basename(name)}, which is missing; export it again"
+            )
+        elif file is not package.manifest:
+            try:
+                root = _parse(file)
+                if name_of(root) == _ITEM:
+                    yield from _item(file, root, package, listed.get(name, {}))
+                elif name_of(root) in ("assessmentstimulus", "assessmenttest", "assessmentsection"):
+                    stimuli.append((name, root))
+                elif name in listed or name_of(root) == "questestinterop":
+                    raise _not_an_item(root)
+            except Unreadable as error:
+                yield Skipped(file.path, str(error))
+    for name, root in stimuli:
+        if name not in package.used:
+            yield from _item(package.files[name], root, package, {})
+    for name, file in package.files.items():
+        if name not in package.used and suffix_of(name) in (".html", ".htm", ".xhtml"):
+            yield Skipped(
+                file.path, "is in a QTI package but no item shows it; give it by itself to audit it"
+            )
+
+
+def _parse(file: File) -> Element:
+    try:
+        return parse_xml(file.load(MAX_TEXT_BYTES))
+    except etree.XMLSyntaxError as error:
+        raise Unreadable(f"is not well-formed XML (line {error.lineno}); export it again") from None
+
+
+def _not_an_item(root: Element) -> Unreadable:
+    if name_of(root) == "questestinterop":
+        return Unreadable("is QTI 1.2, which cannot be read; export it as QTI 2 or 3")
+    return Unreadable("is XML but not a QTI 2 or 3 item; give the whole package, or save the text as HTML")
+
+
+def _item(file: File, root: Element, package: ItemPackage, metadata: dict[str, str]) -> Iterator[Result]:
+    identifier = root.get("identifier") or file.id
+    blocks: list[Block] = []
+    for link in _linked_passages(root):
+        name = resolve(file.id, link)
+        if name not in package.files:
+            yield Skipped(
+                file.path, f"shows the passage {link}, which is not at hand; give the whole package"
+            )
+        elif name not in package.used:
+            package.used.add(name)
+            try:
+                blocks += _passage(package.files[name])
+            except Unreadable as error:
+                yield Skipped(package.files[name].path, str(error))
+    # Some exporters copy a passage into every item that asks about it.
+    for block in _asked(root):
+        if len(block.text.split()) < 40 or package.passages.is_new(block.text):
+            blocks.append(block)
+    blocks = [replace(block, text=clean(block.text), level=0, page=f"item {identifier}") for block in blocks]
+    document = assemble(Source(package.manifest.id.removesuffix(f"/{_MANIFEST}"), file.path, b""), blocks)
+    own = {name: clean(value) for name in ("identifier", "title", "label") if (value := root.get(name))}
+    if document.text:
+        yield replace(document, id=identifier, metadata=metadata | own, is_record=True)
+    elif name_of(root) == _ITEM:
+        yield Skipped(file.path, "holds no text; if the item is a picture, give it alt text")
+
+
+def _linked_passages(root: Element) -> Iterator[str]:
+    for node in root.iter():
+        link = node.get("href") or node.get("data") if name_of(node) else None
+        is_shown = name_of(node) in ("assessmentstimulusref", "include", "object")
+        if link and is_shown and suffix_of(link.partition("#")[0]) in _TEXT_FILES:
+            yield link
+
+
+def _passage(file: File) -> list[Block]:
+    if suffix_of(file.id) != ".xml":
+        return Walker().walk(parse_html(Source(file.id, file.path, file.load(MAX_TEXT_BYTES)).text()))
+    root = _parse(file)
+    return _asked(root) if name_of(root) == "assessmentstimulus" else Walker(_NOT_ASKED).walk(root)
+
+
+def _asked(root: Element) -> list[Block]:
+    """An item's body, a stimulus's body, or the directions that a test shows above its items."""
+    walker = Walker(_NOT_ASKED)
+    for rubric in [node for node in root.iter() if name_of(node) == "rubricblock"]:
+        if "candidate" not in rubric.get("view", "candidate"):
+            rubric.clear(keep_tail=True)
+    bodies = [node for node in root if name_of(node) in ("itembody", "stimulusbody")]
+    for body in bodies or [node for node in root.iter() if name_of(node) == "rubricblock"]:
+        walker.walk(body)
+    return walker.blocks
+
+
+def _metadata(resource: Element) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for node in resource.iter():
+        if name_of(node) in _METADATA:
+            values = [child for child in node if name_of(child) == "value"] or [node]
+            name, value = field_name(etree.QName(node).localname), clean(text_of(values[0]))
+            found[name] = f"{found[name]}; {value}" if name in found else value
+    return found

@@ -1,0 +1,94 @@
+"""Telling text in another language from English, erring towards English."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from evenhand import wordlists
+from evenhand.model.documents import OPTIONAL_PARTS
+from evenhand.reading.blocks import Block
+from evenhand.reading.source import Unreadable
+
+_WORD = re.compile(r"[^\W\d_]+")
+_OTHER_SCRIPT = re.compile(r"[\u0400-\u1dff\u3040-\ud7af]|[\u0370-\u03ff]{3,}")
+_FEWEST_WORDS = 5
+_FEWEST_WORDS_IN_A_BOOK = 12
+_CERTAINTY = 0.9
+
+
+class OtherLanguage(Unreadable):
+    def __init__(self, language: str) -> None:
+        super().__init__(not_english(language))
+
+
+def not_english(language: str) -> str:
+    return (
+        f"is in {language}, and only English can be audited; if that is wrong, add --include other-languages"
+    )
+
+
+def other_language(text: str, fewest_words: int = _FEWEST_WORDS) -> str | None:
+    """The name of the text's language, if it is surely not English."""
+    text = (
+        text
+        if len(text) < 6_000
+        else " ".join(text[at : at + 300] for at in range(0, len(text), len(text) // 20))
+    )
+    words = _WORD.findall(text)
+    letters = sum(map(len, words))
+    if sum(map(len, _OTHER_SCRIPT.findall(text))) > max(letters / 2, fewest_words):
+        return _identify(text, 0) or "another language"
+    if _english_share(words) >= 0.08:
+        return None
+    # Names say nothing of the language around them, and nor do the letters of a formula.
+    common = [word for word in words if word.islower() or (text.isupper() and len(words) > 30)]
+    if sum(len(word) > 1 for word in common) < fewest_words or len(common) < len(words) / 3:
+        return None
+    language = _identify(" ".join(common).lower(), _CERTAINTY)
+    return language if language and _identify(text.lower(), _CERTAINTY) else None
+
+
+def mark_languages(blocks: Sequence[Block]) -> None:
+    """Set aside the paragraphs in other languages, or refuse a file that has little else."""
+    text = [block for block in blocks if not block.is_bookmark and block.kind not in OPTIONAL_PARTS]
+    foreign: Counter[str] = Counter()
+    english = 0
+    for block in text:
+        block.language = other_language(block.text, _FEWEST_WORDS_IN_A_BOOK)
+        if block.language:
+            block.kind = "other-languages"
+            foreign[block.language] += len(block.text)
+        elif _english_share(_WORD.findall(block.text)) >= 0.15:
+            english += len(block.text)
+    if english <= sum(len(block.text) for block in text) / 10:
+        language = other_language(" ".join(block.text for block in text))
+        if language:
+            raise OtherLanguage(language)
+
+
+def _english_share(words: Sequence[str]) -> float:
+    markers = wordlists.words("english-markers.txt")
+    return sum(word.lower() in markers for word in words) / max(len(words), 1)
+
+
+def _identify(text: str, certainty: float) -> str | None:
+    (code, first), (_, second), *_ = ranking = _identifier().rank(text)
+    # Two close relatives, such as Spanish and Catalan, may share the odds.
+    is_sure = first + second >= certainty and dict(ranking)["en"] <= (1 - certainty) / 10
+    return _names()[code] if code != "en" and is_sure else None
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # Most English files never need it.
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(list(_names()))
+    return identifier
+
+
+@cache
+def _names() -> dict[str, str]:
+    return {row[0]: row[1] for row in wordlists.rows("languages.tsv")}

@@ -1,0 +1,91 @@
+"""Rejoining what line ends have split: words, sentences and paragraphs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from evenhand.reading.blocks import SENTENCE_END, Block, clean
+
+LIST_MARKER = re.compile(r"([•◦▪■●○‣·*–-]|\(?([0-9]{1,3}|[A-Ha-h]|[ivx]{2,4})[.)])\s")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BROKEN_WORD = re.compile(r"([^\W\d_]+)-$")
+_MID_SENTENCE = re.compile(
+    r"(,|\b(the|an|of|and|or|to|in|by|with|for|from|that|his|their|Mrs?\.|Ms\.|Dr\.)| a)$"
+)
+_WIDEST_WRAP = 135
+
+
+class Vocabulary:
+    """A text's own spellings, which tell "police-/man" from "well-/known"."""
+
+    def __init__(self, text: str) -> None:
+        self._counts = Counter(_WORD.findall(text.lower()))
+
+    def count(self, word: str) -> int:
+        return self._counts[word.lower()]
+
+    def join(self, before: str, after: str) -> str:
+        """Join two lines of one paragraph."""
+        if before.endswith("\u00ad"):
+            return before[:-1] + after
+        if re.search(r"\S[-—–/]$", before[-2:]) is None:
+            return f"{before} {after}"
+        head, tail = _BROKEN_WORD.search(before[-40:]), _WORD.match(after)
+        if head and tail and tail[0] in ("and", "or") and not self.count(head[1] + tail[0]):
+            return f"{before} {after}"  # "pre- and post-war"
+        if head and tail and self._is_one_word(head[1], tail[0]):
+            return before[:-1] + after
+        return before + after
+
+    def _is_one_word(self, head: str, tail: str) -> bool:
+        solid, hyphenated = self.count(head + tail), self.count(f"{head}-{tail}")
+        if solid or hyphenated:
+            return solid >= hyphenated
+        if tail[0].isupper() and not head.isupper():
+            return False
+        return not re.match(r"(in-)?laws?$", tail) and head.lower() not in ("self", "ex", "well", "half")
+
+
+def runs_on(before: str, after: str) -> bool:
+    """Whether the words alone show that a sentence carries on from one line to the next."""
+    if LIST_MARKER.match(after) or not before or not after:
+        return False
+    return bool(_MID_SENTENCE.search(before[-8:])) or (
+        after[0].islower() and not SENTENCE_END.search(before[-5:])
+    )
+
+
+def paragraphs(text: str, first_line: int = 1) -> Iterator[Block]:
+    """Split plain text, whether it is wrapped at a margin or has a paragraph to a line."""
+    lines = [clean(re.sub("\u00ad$", "-", line.rstrip())) for line in text.split("\n")]
+    margin = _margin(lines)
+    vocabulary = Vocabulary(text)
+    pieces: list[str] = []
+    start = 0
+    for index, (line, following) in enumerate(pairwise([*lines, ""])):
+        if not line:
+            continue
+        if pieces:
+            pieces[-1:] = vocabulary.join(pieces[-1], line).rsplit(" ", 1)
+        else:
+            pieces, start = [line], index
+        if not (runs_on(line, following) or _is_full(line, following, margin)):
+            yield Block(" ".join(pieces), line=first_line + start)
+            pieces = []
+
+
+def _is_full(line: str, following: str, margin: int | None) -> bool:
+    if margin is None or not following or (LIST_MARKER.match(following) and SENTENCE_END.search(line)):
+        return False
+    return len(line) + 1 + len(following.split()[0]) > 0.85 * margin
+
+
+def _margin(lines: Sequence[str]) -> int | None:
+    """The column at which the text was wrapped, if it was."""
+    pairs = [(line, following) for line, following in pairwise(lines) if line and following]
+    broken = sorted(len(line) for line, following in pairs if runs_on(line, following))
+    if not broken or len(broken) < len(pairs) / 5:
+        return None
+    margin = broken[len(broken) * 3 // 4]
+    return margin if margin <= _WIDEST_WRAP else None

@@ -1,0 +1,244 @@
+"""The blocks of an HTML tree. Markdown, EPUB and QTI all come through here."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+from html import unescape
+
+from lxml import etree
+
+from evenhand.model.documents import OPTIONAL_PARTS
+from evenhand.reading.blocks import Block, clean, is_note_mark
+from evenhand.reading.lines import paragraphs, runs_on
+from evenhand.reading.source import Unreadable
+
+Element = etree._Element
+
+_INLINE_TAGS = """a abbr acronym b bdi bdo big cite code data dfn em font i img ins kbd label mark nobr q ruby s
+samp small span strike strong sub sup time tt u var wbr math mrow mi mn mo ms mtext msup msub msubsup mfrac
+msqrt mroot mstyle mfenced mover munder mspace semantics hottext inlinechoiceinteraction inlinechoice gap
+textentryinteraction printedvariable templateinline"""
+_UNSEEN_TAGS = "head title script style template noscript iframe del rt rp annotation annotationxml button"
+_INLINE = frozenset(_INLINE_TAGS.split())
+_UNSEEN = frozenset(_UNSEEN_TAGS.split())
+_SPACED = frozenset(("mi", "mn", "mo", "inlinechoice"))
+_BLANKS = frozenset(("gap", "textentryinteraction", "printedvariable"))
+_KIND_OF_TAG = {"figcaption": "caption", "caption": "caption", "aside": "sidebar", "nav": "contents"}
+_KIND_OF_ROLE = {
+    role: kind
+    for kind, roles in {
+        "contents": "toc loi lot landmarks page-list pagelist navigation table-of-contents",
+        "index": "index",
+        "references": "bibliography references",
+        "credits": "credits credit copyright-page acknowledgments colophon imprint contentinfo",
+        "footnote": "footnote footnotes endnote endnotes rearnote rearnotes footnote-refs",
+        "caption": "caption figcaption msocaption",
+        "sidebar": "sidebar",
+    }.items()
+    for role in roles.split()
+}
+# A class is a stylist's word, so it is trusted less than a role: class="index" may be a site's home page.
+_TELLING_CLASSES = frozenset(("toc", "bibliography", "footnote", "footnotes", "caption", "msocaption"))
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_FILE_NAME = re.compile(r"\S+\.(png|jpe?g|gif|svg|tiff?|emf|wmf|webp)|(image|picture|graphic) ?\d*", re.I)
+_SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img)\b)([a-zA-Z][\w:-]*+)([^<>]*)/>")
+_DOCUMENT_EDGE = re.compile(r"</(body|html)\s*>|<\?xml[^<>]*>", re.IGNORECASE)
+
+
+def parse_html(text: str) -> Element:
+    # XHTML's <title/> would swallow the page, and the parser drops whatever follows </html>.
+    text = _DOCUMENT_EDGE.sub("", _SELF_CLOSED.sub(r"<\1\2></\1>", text)).replace("\x00", " ")
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
+    root = etree.fromstring(text.encode(errors="replace") + b"<p></p>", parser)
+    if any("depth" in error.message for error in parser.error_log):
+        raise Unreadable("nests its tags too deeply to be read whole; close the tags that were left open")
+    return root if root is not None else etree.Element("html")
+
+
+def parse_xml(data: bytes) -> Element:
+    """Entities are not expanded, so a file can neither fetch anything nor swell."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
+    return etree.fromstring(data.lstrip(b" \t\r\n"), parser)
+
+
+def name_of(element: Element) -> str:
+    """A tag without namespace, case or hyphens, so that QTI 3's qti-item-body is QTI 2's itemBody."""
+    return _plain_name(element.tag) if isinstance(element.tag, str) else ""
+
+
+@cache
+def _plain_name(tag: str) -> str:
+    return re.split("[}:]", tag)[-1].lower().removeprefix("qti-").replace("-", "")
+
+
+def describes_picture(alt_text: str) -> bool:
+    return bool(alt_text.strip()) and not _FILE_NAME.fullmatch(alt_text.strip())
+
+
+@dataclass(frozen=True)
+class _Context:
+    kind: str = "body"
+    level: int = 0
+    line: int | None = None
+    is_quoted: bool = False
+
+
+class Walker:
+    """Collects blocks from one tree or, for an EPUB, from several in turn."""
+
+    def __init__(self, unseen: frozenset[str] = frozenset(), line_attribute: str | None = None) -> None:
+        self.blocks: list[Block] = []
+        self.page: str | None = None
+        self.bookmarks: dict[str, list[Block]] = {}
+        """Outline entries, and `pages` page labels, by the id of the element that they point to."""
+        self.pages: dict[str, str] = {}
+        self._unseen = _UNSEEN | unseen
+        self._line_attribute = line_attribute
+        self._contexts = [_Context()]
+        self._lines: list[list[str]] = [[]]
+        self._pictures: list[Block] = []
+        self._is_mid_paragraph = False
+
+    def walk(self, root: Element, kind: str = "body") -> list[Block]:
+        self._contexts = [_Context(kind)]
+        pending: list[tuple[Element, bool]] = [(root, True)]
+        while pending:
+            element, is_opening = pending.pop()
+            if is_opening and self._open(element):
+                pending.append((element, False))
+                pending.extend((child, True) for child in reversed(element))
+                continue
+            if not is_opening:
+                self._close(element)
+            if element is not root:
+                self._write(element.tail)
+        self._end_paragraph()
+        return self.blocks
+
+    def _open(self, element: Element) -> bool:
+        """Start an element, and tell whether to look inside it."""
+        name = name_of(element)
+        if element.tag is etree.Entity:
+            self._write(unescape(element.text or ""))
+        if not name:
+            return False
+        roles = _roles(element)
+        if self._turn_page(element, roles) or self._is_unseen(element, name, roles):
+            return False
+        if name == "br":
+            self._lines.append([])
+            return False
+        if name not in _INLINE:
+            self._end_paragraph()
+            self._contexts.append(self._context_of(element, name, roles))
+        self.blocks += self.bookmarks.pop(element.get("id") or element.get("name") or "", [])
+        if name == "pre":
+            self._add_preformatted(element)
+            self._contexts.pop()
+            return False
+        if name == "img":
+            self._add_picture(element)
+        self._write("“" if name == "q" else " ___ " if name in _BLANKS else " " if name in _SPACED else "")
+        self._write(element.text)
+        return True
+
+    def _close(self, element: Element) -> None:
+        name = name_of(element)
+        if name not in _INLINE:
+            self._end_paragraph()
+            self._contexts.pop()
+        self._write("”" if name == "q" else " " if name in _SPACED else "")
+
+    def _is_unseen(self, element: Element, name: str, roles: set[str]) -> bool:
+        if name in self._unseen or roles & {"noteref", "backlink"} or element.get("hidden") is not None:
+            return True
+        if name in ("sup", "a") and self._lines[-1]:
+            is_raised = name == "sup" or any(name_of(child) == "sup" for child in element)
+            if is_raised and is_note_mark("".join(self._lines[-1][-4:]), text_of(element)):
+                return True
+        return bool(_HIDDEN.search(element.get("style", "")))
+
+    def _turn_page(self, element: Element, roles: set[str]) -> bool:
+        """Note a new printed page, and tell whether the element is nothing but its number."""
+        label = self.pages.get(element.get("id", ""))
+        is_marker = "pagebreak" in roles or "pagenum" in element.get("class", "").split()
+        if is_marker:
+            label = label or element.get("title") or element.get("aria-label") or text_of(element)
+        if label:
+            is_mid_paragraph = self._is_mid_paragraph or any("".join(line).strip() for line in self._lines)
+            unfinished = re.search(r"\S*$", "".join(self._lines[-1])[-80:])
+            carried = unfinished[0] if unfinished and not self._contexts[-1].level else ""
+            if not self._contexts[-1].level:
+                self._lines[-1] = ["".join(self._lines[-1]).removesuffix(carried)]
+                before = len(self.blocks)
+                self._flush()
+                self._is_mid_paragraph |= is_mid_paragraph and len(self.blocks) > before
+            self._write(carried)
+            self.page = re.sub(r"(?i)^(page|pg|p)\b\.? *", "", clean(label).strip("[]"))
+        return is_marker and len(text_of(element)) < 15
+
+    def _context_of(self, element: Element, name: str, roles: set[str]) -> _Context:
+        outer = self._contexts[-1]
+        roles = roles | (_TELLING_CLASSES & set(element.get("class", "").lower().split()))
+        kinds = [_KIND_OF_ROLE[role] for role in sorted(roles) if role in _KIND_OF_ROLE]
+        kind = kinds[0] if kinds else _KIND_OF_TAG.get(name, outer.kind)
+        line = element.sourceline
+        if self._line_attribute:
+            stated = element.get(self._line_attribute, "")
+            line = int(stated) if stated.isdecimal() else outer.line
+        return _Context(
+            kind=outer.kind if outer.kind in OPTIONAL_PARTS else kind,
+            level=int(name[1]) if re.fullmatch("h[1-6]", name) else outer.level if name == "p" else 0,
+            line=line,
+            is_quoted=outer.is_quoted or name == "blockquote" or bool(roles & {"epigraph", "quotation"}),
+        )
+
+    def _add_preformatted(self, element: Element) -> None:
+        context = self._contexts[-1]
+        kind = "code" if any(name_of(child) == "code" for child in element) else context.kind
+        for block in paragraphs(text_of(element), context.line or 1):
+            self.blocks.append(replace(block, kind=kind, page=self.page, is_quoted=context.is_quoted))
+
+    def _add_picture(self, element: Element) -> None:
+        context = self._contexts[-1]
+        alt_text, title = element.get("alt", ""), element.get("title", "")
+        is_initial = len(alt_text) == 1 and alt_text.isupper()  # A drop capital set as a picture.
+        self._write(alt_text if is_initial else " ")
+        for kind, text in (("alt-text", alt_text), ("caption", title if title != alt_text else "")):
+            if describes_picture(text) and not is_initial:
+                kind = context.kind if context.kind in OPTIONAL_PARTS else kind
+                self._pictures.append(Block(text, kind=kind, page=self.page, line=context.line))
+
+    def _write(self, text: str | None) -> None:
+        if text:
+            self._lines[-1].append(text)
+
+    def _flush(self) -> None:
+        context = self._contexts[-1]
+        lines = [line for pieces in self._lines if (line := clean("".join(pieces)))]
+        self._lines = [[]]
+        for index, line in enumerate(lines):
+            if index and context.level:
+                self.blocks[-1].text += f" {line}"
+                continue
+            continues = runs_on(lines[index - 1], line) if index else self._is_mid_paragraph
+            self.blocks.append(
+                Block(
+                    line, context.level, context.kind, self.page, context.line, context.is_quoted, continues
+                )
+            )
+
+    def _end_paragraph(self) -> None:
+        self._flush()
+        self._is_mid_paragraph = False
+        self.blocks += self._pictures
+        self._pictures = []
+
+
+def text_of(element: Element) -> str:
+    return "".join(str(piece) for piece in element.itertext())
+
+
+def _roles(element: Element) -> set[str]:
+    stated = (element.get(name, "") for name in ("epub:type", "role", "data-type"))
+    return {role.removeprefix("doc-") for value in stated for role in value.lower().split()}

@@ -1,0 +1,115 @@
+"""Finding the contents, index, references and credits, whose names would swamp a book's own people."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from evenhand.reading.blocks import SENTENCE_END, Block, count_words
+
+_NUMBERING = re.compile(r"^(appendix \w+|[\d.]+|[IVX]+\.|[A-Z]\.)[:.]?\s+", re.IGNORECASE)
+_TITLES = {
+    "contents": r"((brief|detailed|table of) )*contents( in brief| at a glance)?"
+    r"|list of (figures|tables|maps|illustrations)",
+    "index": r"((general|subject|name|author|alphabetical) )?index( of [\w ,]+)?",
+    "references": r"(list of )?references( cited)?|(select(ed)? )?bibliography|(works|literature) cited"
+    r"|(further|suggested|recommended) readings?|for further reading|sources",
+    "credits": r"((photo(graph)?|image|picture|text|illustration|art) )?(credits|acknowledge?ments?)"
+    r"|copyright( page| notice)?|permissions|colophon|imprint",
+}
+_TITLE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TITLES.items()), re.IGNORECASE)
+_CITATION = re.compile(r"\b(1[4-9]|20)\d\d[a-z]?\b|https?:|www\.|\b(pp|eds?|vol|n\.d|ibid)\.|\bPress\b")
+_OPENS_WITH_AUTHOR = re.compile(
+    r"(\W*\d+\W+)?((\w+ )?[A-Z][\w'’-]+(,| [A-Z]{1,2}\b)|([A-Z][\w'’.-]* ?){2,5}[,.(]|[—_-]{2,})"
+)
+_CREDIT = re.compile(
+    r"©|\b(copyright|thank|grateful|gratitude|indebted|permission|courtesy|reprinted|licen[cs]e|photo"
+    r"|illustrat|rights reserved|isbn|publish|universit|college|getty|alamy|shutterstock|acknowledg)",
+    re.IGNORECASE,
+)
+_IMPRINT = re.compile(r"all rights reserved|\bISBN\b[-: 0-9]{10}|^(copyright )?© ?\d{4}", re.IGNORECASE)
+_PICTURE_CREDIT = re.compile(r"\s*\((?:photo |image )?credit\b[^():]{0,60}:(?:[^()]|\([^()]*\))*\)", re.I)
+_LEADER = re.compile(r"(\. ?){5,}\s*(\d+|[ivxl]+)$")
+
+
+def part_named(title: str) -> str | None:
+    """The kind of part that a heading announces, if any."""
+    match = len(title) < 60 and _TITLE.fullmatch(_NUMBERING.sub("", title).strip(" .:"))
+    return match.lastgroup if match else None
+
+
+def mark_parts(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Set `kind` on the blocks of each part that the file itself has not marked."""
+    marked_until = 0
+    for index, block in enumerate(blocks):
+        kind = part_named(block.text) if index >= marked_until and block.kind == "body" else None
+        if kind:
+            marked_until = _end_of_part(blocks, index, kind)
+            for member in blocks[index:marked_until]:
+                member.kind = kind
+        elif block.kind == "body" and _LEADER.search(block.text[-30:]):
+            block.kind = "contents"
+        elif block.kind == "body" and len(block.text) < 600 and _IMPRINT.search(block.text):
+            block.kind = "credits"
+        credits = _PICTURE_CREDIT.findall(block.text)
+        if credits:
+            yield replace(block, text=_PICTURE_CREDIT.sub("", block.text).strip())
+            yield replace(block, text="".join(credits).strip(), kind="credits", level=0)
+        else:
+            yield block
+
+
+def _end_of_part(blocks: Sequence[Block], start: int, kind: str) -> int:
+    """Where a part ends, or `start` if there is no such part.
+
+    A title is not enough: "Index" may head a lesson on powers, and "Sources" one on history.
+    So the part lasts only while its paragraphs look like entries.
+    """
+    title = blocks[start]
+    end, fitting, other, misfits_in_a_row = start, 0, 0, 0
+    pending = 0
+    for index in range(start + 1, len(blocks)):
+        block = blocks[index]
+        if part_named(block.text) == kind:
+            continue
+        if _closes(title, block, kind):
+            break
+        if block.level:
+            continue
+        if _is_entry(block.text, kind):
+            end, misfits_in_a_row = index + 1, 0
+            fitting += count_words(block.text)
+            other, pending = other + pending, 0
+        else:
+            pending += count_words(block.text)
+            misfits_in_a_row += 1
+            if kind == "contents" or misfits_in_a_row == 3:
+                break
+    return end if fitting > 2 * other and (title.level or end - start > 3) else start
+
+
+def _closes(title: Block, block: Block, kind: str) -> bool:
+    if not block.level or (kind == "index" and len(block.text) == 1):
+        return False
+    if block.is_bookmark == title.is_bookmark:
+        return not title.level or block.level <= title.level
+    return block.is_bookmark
+
+
+def _is_entry(text: str, kind: str) -> bool:
+    words = text.split()
+    is_label = len(words) <= 14 and not SENTENCE_END.search(text)
+    numbers = sum(word[0].isdigit() for word in words)
+    if kind == "contents":
+        return is_label or text[-1].isdigit() or numbers > len(words) / 8 or _is_title_case(words)
+    if kind == "index":
+        has_pages = bool(re.search(r"[^\W\d],? \d+[a-z]{0,2}(,|[–-]\d|\.?$)|\b[Ss]ee\b", text))
+        return is_label or (has_pages and (numbers > len(words) / 6 or _is_title_case(words)))
+    if kind == "references":
+        cites = _CITATION.search(text) and (_OPENS_WITH_AUTHOR.match(text) or _is_title_case(words))
+        is_story = re.search(r"\b(he|she|was|were|had)\b", text) and not _is_title_case(words)
+        return is_label or bool(cites and not is_story)
+    return is_label or bool(_CREDIT.search(text)) or _is_title_case(words)
+
+
+def _is_title_case(words: Sequence[str]) -> bool:
+    return sum(not word[0].islower() for word in words) > 0.55 * len(words)

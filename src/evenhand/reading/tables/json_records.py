@@ -1,0 +1,140 @@
+"""JSON and JSON Lines, flattened to rows."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from evenhand.model.documents import field_name
+from evenhand.reading.blocks import without_surrogates
+from evenhand.reading.source import Source, Unreadable
+from evenhand.reading.tables.table import IsExpected, Row, Table
+
+# Numbers stay as they were written, so that an id of 1.10 is not 1.1.
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a\x1e]|^```\w*$|^(?:#|//).*)*+", re.MULTILINE)
+_CHILDREN = re.compile(
+    r"items|questions|qas|data|records|rows|documents|entries|results|paragraphs|passages|sections|chapters"
+    r"|lessons|stories|problems|exercises"
+)
+_TEXT_KEYS = ("text", "content", "value", "body", "label")
+
+
+def read(source: Source, is_expected: IsExpected) -> list[Table]:
+    problems: list[str] = []
+    values = list(_values(source.text(), problems))
+    if problems and (not values or _is_one_broken_value(source, values)):
+        raise Unreadable(f"is not valid JSON: {problems[0]}")
+    if len(values) == 1 and not (source.suffix != ".json" and _is_record(values[0][1], is_expected)):
+        found = _unwrap(values[0][1], is_expected)
+        rows = [Row(number, f"record {number}", cells) for number, cells in enumerate(found, 1)]
+    else:
+        rows = [Row(line, f"line {line}", cells) for line, value in values for cells in _records(value, {})]
+    columns = tuple(dict.fromkeys(column for row in rows for column in row.cells))
+    if len(rows) * len(columns) > 50_000_000:
+        raise Unreadable(f"has {len(columns):,} different keys; give every record the same few keys")
+    for row in rows:
+        row.cells.update({column: "" for column in columns if column not in row.cells})
+    return [Table(None, columns, rows, problems, is_verbatim=True)]
+
+
+def _values(text: str, problems: list[str]) -> Iterator[tuple[int, object]]:
+    """Each top-level value and its line, whether there is one a line, one a file, or something between."""
+    position, line = 0, 1
+    while True:
+        gap = _BETWEEN_VALUES.match(text, position)
+        start = gap.end() if gap else position
+        line += text.count("\n", position, start)
+        if start >= len(text):
+            return
+        line_end = text.find("\n", start) % (len(text) + 1)
+        try:
+            value, position = _decode(text, start, line_end)
+        except json.JSONDecodeError as error:
+            at = line + error.lineno - 1
+            problems.append(f"line {at} cannot be read ({error.msg.removesuffix(' at').lower()}); correct it")
+            if _opens_indented_value(text, start, line_end):
+                raise Unreadable(f"is not valid JSON: {problems[-1]}") from None
+            position = line_end
+        else:
+            yield line, value
+        line += text.count("\n", start, position)
+
+
+def _decode(text: str, start: int, line_end: int) -> tuple[object, int]:
+    # Slicing keeps one broken line from swallowing the next, and makes an error cheap to place.
+    end = len(text) if _opens_indented_value(text, start, line_end) else line_end
+    value, length = _DECODER.raw_decode(text[start:end])
+    return value, start + length
+
+
+def _opens_indented_value(text: str, start: int, line_end: int) -> bool:
+    first = text[start:line_end].rstrip()
+    next_is_record = text[line_end + 1 : line_end + 3] == '{"'
+    is_open = first.count("{") + first.count("[") > first.count("}") + first.count("]")
+    return is_open and first[-1] in "[{," and (first[0] == "[" or not next_is_record)
+
+
+def _is_one_broken_value(source: Source, values: list[tuple[int, object]]) -> bool:
+    return source.suffix == ".json" and not all(isinstance(value, dict) for _, value in values)
+
+
+def _is_record(value: object, is_expected: IsExpected) -> bool:
+    return isinstance(value, dict) and any(
+        is_expected(field_name(key)) and isinstance(cell, str) and " " in cell for key, cell in value.items()
+    )
+
+
+def _unwrap(value: object, is_expected: IsExpected) -> Iterable[dict[str, str]]:
+    """The records of a whole file, which may sit in a list under any key, or be keyed by their ids."""
+    if not isinstance(value, dict) or _is_record(value, is_expected):
+        return _records(value, {})
+    if value and all(isinstance(record, dict) for record in value.values()):
+        if len(value) == 1 and not _is_record(*value.values(), is_expected):
+            return _unwrap(*value.values(), is_expected)
+        return (cells for key, record in value.items() for cells in _records(record, {"id": key}))
+    lists = [records for records in value.values() if _is_list_of_objects(records)]
+    return _records(lists or value, {})
+
+
+def _records(value: object, inherited: dict[str, str]) -> Iterator[dict[str, str]]:
+    """One row for a record, or one for each of its children: a passage's questions, say."""
+    if isinstance(value, list):
+        for member in value:
+            yield from _records(member, inherited)
+    elif isinstance(value, dict):
+        children = [
+            key for key in value if _CHILDREN.fullmatch(key.lower()) and _is_list_of_objects(value[key])
+        ]
+        own = dict(_flatten({key: cell for key, cell in value.items() if key not in children}, ""))
+        if children and own.get("text"):
+            yield inherited | own  # Its own text must not be overwritten by a child's.
+            own = {key: cell for key, cell in own.items() if key != "text"}
+        if children:
+            yield from _records([value[key] for key in children], inherited | own)
+        else:
+            yield inherited | own
+    elif isinstance(value, str):
+        yield inherited | {"text": without_surrogates(value)}
+
+
+def _flatten(record: dict[str, object], prefix: str) -> Iterator[tuple[str, str]]:
+    for key, value in record.items():
+        name = prefix + field_name(without_surrogates(key))
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{name}_")
+        elif (text := _as_text(value)) or not isinstance(value, list):
+            yield name, without_surrogates(text)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list):
+        return "\n\n".join(filter(None, map(_as_text, value)))
+    if isinstance(value, dict):
+        named = {field_name(key): cell for key, cell in value.items()}
+        keys = [*(key for key in named if key.endswith("_text")), *_TEXT_KEYS]
+        return next((_as_text(named[key]) for key in keys if key in named), "")
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _is_list_of_objects(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(member, dict) for member in value)

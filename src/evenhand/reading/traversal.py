@@ -1,0 +1,101 @@
+"""Reading a list of files, and the archives among them, so that one bad file costs only itself."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from evenhand.model.documents import Document, Skipped
+from evenhand.model.settings import Settings
+from evenhand.reading.blocks import without_surrogates
+from evenhand.reading.compose import Result
+from evenhand.reading.files import File, in_archive
+from evenhand.reading.formats import NO_TEXT, format_named, qti, read_source
+from evenhand.reading.language import not_english, other_language
+from evenhand.reading.package import Package
+from evenhand.reading.source import (
+    MAX_MEMBERS,
+    MAX_NESTING,
+    MAX_UNPACKED_BYTES,
+    Source,
+    Unreadable,
+    check_size,
+    suffix_of,
+)
+
+_MOST_LISTED = 5
+
+
+@dataclass
+class _Unpacked:
+    """What one archive has cost so far, with all the archives inside it."""
+
+    bytes: int = 0
+    members: int = 0
+
+
+def read_files(files: Sequence[File], settings: Settings) -> Iterator[Result]:
+    return _read(files, settings, len(files) == 1, 0, None)
+
+
+def _read(
+    files: Sequence[File], settings: Settings, is_alone: bool, depth: int, unpacked: _Unpacked | None
+) -> Iterator[Result]:
+    packages, loose = qti.find_packages(files)
+    for package in packages:
+        yield from _in_english(qti.read_package(package), settings)
+    unknown: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for file in loose:
+        path, suffix = without_surrogates(file.path), suffix_of(file.id)
+        try:
+            format_named(suffix)
+        except Unreadable as error:
+            unknown[suffix, str(error)].append(path)
+            continue
+        try:
+            source = file.open(is_alone)
+            if suffix == ".zip":
+                yield from _read_archive(source, settings, depth + 1, unpacked or _Unpacked())
+            else:
+                yield from _in_english(read_source(source, settings), settings)
+        except Unreadable as error:
+            yield Skipped(path, str(error))
+    # A book's 300 pictures take one line, so that they do not bury the chapter that failed.
+    for (suffix, reason), paths in unknown.items():
+        if len(paths) > _MOST_LISTED:
+            yield Skipped(f"{paths[0]} and {len(paths) - 1:,} more {suffix} files", f"each {reason}")
+        else:
+            yield from (Skipped(path, reason) for path in paths)
+
+
+def _read_archive(source: Source, settings: Settings, depth: int, unpacked: _Unpacked) -> Iterator[Result]:
+    if depth > MAX_NESTING:
+        raise Unreadable(f"is an archive nested over the limit of {MAX_NESTING} deep; unpack it first")
+    package = Package(source, "a ZIP archive")
+    unpacked.bytes += package.unpacked_bytes
+    unpacked.members += len(package.members)
+    check_size(unpacked.bytes, MAX_UNPACKED_BYTES, "brings its archive's unpacked size to")
+    if unpacked.members > MAX_MEMBERS:
+        raise Unreadable(f"brings its archive over the limit of {MAX_MEMBERS:,} files; split it up")
+    if "META-INF/container.xml" in package:
+        yield from read_source(replace(source, id=f"{source.id}.epub"), settings)
+        return
+    files = in_archive(source, package)
+    if not files:
+        raise Unreadable(NO_TEXT)
+    yield from _read(files, settings, source.is_alone and len(files) == 1, depth, unpacked)
+
+
+def _in_english(results: Iterable[Result], settings: Settings) -> Iterator[Result]:
+    """Skip the records in other languages. A book's paragraphs have been checked already."""
+    foreign: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for result in results:
+        is_checked = (
+            isinstance(result, Document) and result.is_record and "other-languages" not in settings.include
+        )
+        if isinstance(result, Document) and is_checked and (language := other_language(result.text)):
+            foreign[result.source, language].append(result.sections[0].page or result.id)
+        else:
+            yield result
+    for (source, language), places in foreign.items():
+        more = f" and {len(places) - _MOST_LISTED:,} more" if len(places) > _MOST_LISTED else ""
+        yield Skipped(source, f"the text of {'; '.join(places[:_MOST_LISTED])}{more} {not_english(language)}")
