@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-OPTIONAL_PARTS = ("contents", "index", "references", "credits", "code", "other-languages")
+OPTIONAL_PARTS = ("contents", "index", "references", "credits", "code", "feedback", "other-languages")
 """What is left out unless `Settings.include` names it."""
 
 

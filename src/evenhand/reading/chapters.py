@@ -24,9 +24,14 @@ def find_chapters(blocks: Sequence[Block], is_whole_book: bool) -> dict[int, str
     }
     outline = {i: block for i, block in headings.items() if block.is_bookmark}
     printed = {i: block for i, block in headings.items() if not block.is_bookmark and block.kind == "body"}
-    candidates = outline if len(outline) > 1 or not printed else printed
+    candidates = outline if len(outline) > 1 or not printed or _is_deck(blocks) else printed
     if not candidates:
         return {}
+    if is_whole_book:
+        # On a title page the author and the date are set as large as headings.
+        text_starts = next((i for i, block in enumerate(blocks) if not block.level), 0)
+        recurring = {block.level for i, block in candidates.items() if i >= text_starts - 1}
+        candidates = {i: block for i, block in candidates.items() if block.level in recurring} or candidates
     level = _chapter_level(list(candidates.values()), is_whole_book)
     titles: dict[int, str] = {}
     seen: dict[str, int] = {}
@@ -39,6 +44,11 @@ def find_chapters(blocks: Sequence[Block], is_whole_book: bool) -> dict[int, str
         seen[title] = seen.get(title, 0) + 1
         titles[index] = title if seen[title] == 1 else f"{title} ({seen[title]})"
     return titles
+
+
+def _is_deck(blocks: Sequence[Block]) -> bool:
+    """Every slide has a title, and none is a chapter."""
+    return (blocks[-1].page or "").startswith("slide ")
 
 
 def _is_bare_label(block: Block, following: Block) -> bool:

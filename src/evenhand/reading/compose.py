@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from evenhand.model.documents import OPTIONAL_PARTS, Document, LeftOut, Section, Skipped
 from evenhand.model.settings import Settings
@@ -87,3 +88,11 @@ def assemble(source: Source, blocks: Sequence[Block], positions: Positions | Non
         ignores=tuple(positions.ignores()) if positions else (),
         quotations=tuple(quotations),
     )
+
+
+def list_ranges(noun: str, numbers: Sequence[int]) -> str:
+    """For example "pages 2, 5-9"."""
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
+    spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    more = f" and {sum(map(len, runs[12:])):,} more" if len(runs) > 12 else ""
+    return f"{noun}{'s' if len(numbers) > 1 else ''} {', '.join(spans[:12])}{more}"

@@ -40,6 +40,9 @@ class Package:
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._any_case
 
+    def size_of(self, name: str) -> int:
+        return self.members[self._any_case[name.lower()]].file_size if name in self else 0
+
     def read(self, name: str, limit: int = MAX_TABLE_BYTES) -> bytes:
         if name not in self:
             raise damaged(self._kind)

@@ -1,6 +1,7 @@
 """Finding the contents, index, references and credits, whose names would swamp a book's own people."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ _NUMBERING = re.compile(r"^(appendix \w+|[\d.]+|[IVX]+\.|[A-Z]\.)[:.]?\s+", re.I
 _TITLES = {
     "contents": r"((brief|detailed|table of) )*contents( in brief| at a glance)?"
     r"|list of (figures|tables|maps|illustrations)",
-    "index": r"((general|subject|name|author|alphabetical) )?index( of [\w ,]+)?",
+    "index": r"(\w+ ){0,3}index( of [\w ,]+)?",
     "references": r"(list of )?references( cited)?|(select(ed)? )?bibliography|(works|literature) cited"
     r"|(further|suggested|recommended) readings?|for further reading|sources",
     "credits": r"((photo(graph)?|image|picture|text|illustration|art) )?(credits|acknowledge?ments?)"
@@ -19,7 +20,7 @@ _TITLES = {
 _TITLE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TITLES.items()), re.IGNORECASE)
 _CITATION = re.compile(r"\b(1[4-9]|20)\d\d[a-z]?\b|https?:|www\.|\b(pp|eds?|vol|n\.d|ibid)\.|\bPress\b")
 _OPENS_WITH_AUTHOR = re.compile(
-    r"(\W*\d+\W+)?((\w+ )?[A-Z][\w'’-]+(,| [A-Z]{1,2}\b)|([A-Z][\w'’.-]* ?){2,5}[,.(]|[—_-]{2,})"
+    r"\[\S+\] |\d+\.? ?[A-Z]|((\w+ )?[A-Z][\w'’-]+(,| [A-Z]{1,2}\b)|([A-Z][\w'’.-]* ?){2,5}[,.(]|[—_-]{2,})"
 )
 _CREDIT = re.compile(
     r"©|\b(copyright|thank|grateful|gratitude|indebted|permission|courtesy|reprinted|licen[cs]e|photo"
@@ -28,13 +29,17 @@ _CREDIT = re.compile(
 )
 _IMPRINT = re.compile(r"all rights reserved|\bISBN\b[-: 0-9]{10}|^(copyright )?© ?\d{4}", re.IGNORECASE)
 _PICTURE_CREDIT = re.compile(r"\s*\((?:photo |image )?credit\b[^():]{0,60}:(?:[^()]|\([^()]*\))*\)", re.I)
+_PAGE_REFERENCE = re.compile(r"[^\W\d][).”]?,? \d+[a-z]{0,2}(,|[–-]\d|\.?$| [A-Za-z])|\b[Ss]ee\b")
 _LEADER = re.compile(r"(\. ?){5,}\s*(\d+|[ivxl]+)$")
 
 
 def part_named(title: str) -> str | None:
     """The kind of part that a heading announces, if any."""
     match = len(title) < 60 and _TITLE.fullmatch(_NUMBERING.sub("", title).strip(" .:"))
-    return match.lastgroup if match else None
+    # "4.2 Copyright" is a lesson.
+    if not match or (match.lastgroup == "credits" and title[0].isdigit()):
+        return None
+    return match.lastgroup
 
 
 def mark_parts(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -65,26 +70,28 @@ def _end_of_part(blocks: Sequence[Block], start: int, kind: str) -> int:
     So the part lasts only while its paragraphs look like entries.
     """
     title = blocks[start]
-    end, fitting, other, misfits_in_a_row = start, 0, 0, 0
-    pending = 0
+    end = start
+    words: Counter[str] = Counter()
+    misfits: list[str] = []
     for index in range(start + 1, len(blocks)):
         block = blocks[index]
-        if part_named(block.text) == kind:
+        if index <= start + 2 and part_named(block.text) == kind:
             continue
         if _closes(title, block, kind):
             break
         if block.level:
             continue
-        if _is_entry(block.text, kind):
-            end, misfits_in_a_row = index + 1, 0
-            fitting += count_words(block.text)
-            other, pending = other + pending, 0
+        is_entry = _is_entry(block.text, kind)
+        if is_entry or _is_label(block.text):
+            words["entries" if is_entry else "labels"] += count_words(block.text)
+            words["prose"] += sum(map(count_words, misfits))
+            end, misfits = index + 1, []
         else:
-            pending += count_words(block.text)
-            misfits_in_a_row += 1
-            if kind == "contents" or misfits_in_a_row == 3:
+            misfits.append(block.text)
+            if kind == "contents" or len(misfits) == 3:
                 break
-    return end if fitting > 2 * other and (title.level or end - start > 3) else start
+    looks_right = words["entries"] > max(2 * words["prose"], words["labels"] / 3)
+    return end if looks_right and (title.level or end - start > 3) else start
 
 
 def _closes(title: Block, block: Block, kind: str) -> bool:
@@ -95,20 +102,23 @@ def _closes(title: Block, block: Block, kind: str) -> bool:
     return block.is_bookmark
 
 
+def _is_label(text: str) -> bool:
+    return count_words(text) <= 14 and not SENTENCE_END.search(text)
+
+
 def _is_entry(text: str, kind: str) -> bool:
     words = text.split()
-    is_label = len(words) <= 14 and not SENTENCE_END.search(text)
     numbers = sum(word[0].isdigit() for word in words)
     if kind == "contents":
-        return is_label or text[-1].isdigit() or numbers > len(words) / 8 or _is_title_case(words)
+        return _is_label(text) or text[-1].isdigit() or numbers > len(words) / 8 or _is_title_case(words)
     if kind == "index":
-        has_pages = bool(re.search(r"[^\W\d],? \d+[a-z]{0,2}(,|[–-]\d|\.?$)|\b[Ss]ee\b", text))
-        return is_label or (has_pages and (numbers > len(words) / 6 or _is_title_case(words)))
+        has_pages = _PAGE_REFERENCE.search(text) and (numbers > len(words) / 6 or _is_title_case(words))
+        return bool(has_pages or _LEADER.search(text[-30:]))
     if kind == "references":
         cites = _CITATION.search(text) and (_OPENS_WITH_AUTHOR.match(text) or _is_title_case(words))
         is_story = re.search(r"\b(he|she|was|were|had)\b", text) and not _is_title_case(words)
-        return is_label or bool(cites and not is_story)
-    return is_label or bool(_CREDIT.search(text)) or _is_title_case(words)
+        return bool(cites and not is_story)
+    return bool(_CREDIT.search(text)) or (len(words) > 1 and _is_title_case(words))
 
 
 def _is_title_case(words: Sequence[str]) -> bool:

@@ -42,7 +42,7 @@ def _read(
 ) -> Iterator[Result]:
     packages, loose = qti.find_packages(files)
     for package in packages:
-        yield from _in_english(qti.read_package(package), settings)
+        yield from _in_english(qti.read_package(package, settings), settings)
     unknown: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for file in loose:
         path, suffix = without_surrogates(file.path), suffix_of(file.id)

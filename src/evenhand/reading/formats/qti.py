@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
-from evenhand.model.documents import Skipped, field_name
+from evenhand.model.documents import LeftOut, Skipped, field_name
 from evenhand.model.settings import Settings
-from evenhand.reading.blocks import Block, clean
+from evenhand.reading.blocks import Block, clean, count_words
 from evenhand.reading.compose import Result, assemble
 from evenhand.reading.files import File
 from evenhand.reading.markup import Element, Walker, name_of, parse_html, parse_xml, text_of
@@ -18,8 +18,8 @@ from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, suffix_o
 
 _MANIFEST = "imsmanifest.xml"
 _ITEM = "assessmentitem"
-# Feedback and scoring are the answer key's side of an item, not what is asked.
-_NOT_ASKED = frozenset(("feedbackinline", "feedbackblock", "modalfeedback", "cataloginfo", "stylesheet"))
+_NOT_SHOWN = frozenset(("cataloginfo", "stylesheet"))
+_FEEDBACK = frozenset(("feedbackinline", "feedbackblock", "modalfeedback"))
 _TEXT_FILES = (".html", ".htm", ".xhtml", ".xml", ".txt")
 _METADATA = frozenset(("subject", "grade", "gradelevel", "difficulty", "typicalagerange", "keyword"))
 
@@ -37,7 +37,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     root = _parse(file)
     if name_of(root) not in (_ITEM, "assessmentstimulus"):
         raise _not_an_item(root)
-    yield from _item(file, root, ItemPackage(file), {})
+    yield from _item(file, root, ItemPackage(file), {}, settings)
 
 
 def find_packages(files: Sequence[File]) -> tuple[list[ItemPackage], list[File]]:
@@ -57,7 +57,7 @@ def find_packages(files: Sequence[File]) -> tuple[list[ItemPackage], list[File]]
     return list(packages.values()), loose
 
 
-def read_package(package: ItemPackage) -> Iterator[Result]:
+def read_package(package: ItemPackage, settings: Settings) -> Iterator[Result]:
     try:
         resources = [node for node in _parse(package.manifest).iter() if name_of(node) == "resource"]
     except Unreadable as error:
@@ -80,7 +80,7 @@ def read_package(package: ItemPackage) -> Iterator[Result]:
             try:
                 root = _parse(file)
                 if name_of(root) == _ITEM:
-                    yield from _item(file, root, package, listed.get(name, {}))
+                    yield from _item(file, root, package, listed.get(name, {}), settings)
                 elif name_of(root) in ("assessmentstimulus", "assessmenttest", "assessmentsection"):
                     stimuli.append((name, root))
                 elif name in listed or name_of(root) == "questestinterop":
@@ -89,7 +89,7 @@ def read_package(package: ItemPackage) -> Iterator[Result]:
                 yield Skipped(file.path, str(error))
     for name, root in stimuli:
         if name not in package.used:
-            yield from _item(package.files[name], root, package, {})
+            yield from _item(package.files[name], root, package, {}, settings)
     for name, file in package.files.items():
         if name not in package.used and suffix_of(name) in (".html", ".htm", ".xhtml"):
             yield Skipped(
@@ -110,8 +110,11 @@ def _not_an_item(root: Element) -> Unreadable:
     return Unreadable("is XML but not a QTI 2 or 3 item; give the whole package, or save the text as HTML")
 
 
-def _item(file: File, root: Element, package: ItemPackage, metadata: dict[str, str]) -> Iterator[Result]:
+def _item(
+    file: File, root: Element, package: ItemPackage, metadata: dict[str, str], settings: Settings
+) -> Iterator[Result]:
     identifier = root.get("identifier") or file.id
+    feedback = _take_feedback(root)
     blocks: list[Block] = []
     for link in _linked_passages(root):
         name = resolve(file.id, link)
@@ -129,6 +132,10 @@ def _item(file: File, root: Element, package: ItemPackage, metadata: dict[str, s
     for block in _asked(root):
         if len(block.text.split()) < 40 or package.passages.is_new(block.text):
             blocks.append(block)
+    if "feedback" in settings.include:
+        blocks += feedback
+    elif feedback:
+        yield LeftOut(file.path, "feedback", None, sum(count_words(block.text) for block in feedback))
     blocks = [replace(block, text=clean(block.text), level=0, page=f"item {identifier}") for block in blocks]
     document = assemble(Source(package.manifest.id.removesuffix(f"/{_MANIFEST}"), file.path, b""), blocks)
     own = {name: clean(value) for name in ("identifier", "title", "label") if (value := root.get(name))}
@@ -136,6 +143,16 @@ def _item(file: File, root: Element, package: ItemPackage, metadata: dict[str, s
         yield replace(document, id=identifier, metadata=metadata | own, is_record=True)
     elif name_of(root) == _ITEM:
         yield Skipped(file.path, "holds no text; if the item is a picture, give it alt text")
+
+
+def _take_feedback(root: Element) -> list[Block]:
+    """Cut out what is shown only after answering. An adaptive item asks its questions in that form."""
+    names = {"modalfeedback"} if root.get("adaptive") == "true" else _FEEDBACK
+    walker = Walker(_NOT_SHOWN)
+    for node in [node for node in root.iter() if name_of(node) in names]:
+        walker.walk(node, "feedback")
+        node.clear(keep_tail=True)
+    return walker.blocks
 
 
 def _linked_passages(root: Element) -> Iterator[str]:
@@ -150,12 +167,12 @@ def _passage(file: File) -> list[Block]:
     if suffix_of(file.id) != ".xml":
         return Walker().walk(parse_html(Source(file.id, file.path, file.load(MAX_TEXT_BYTES)).text()))
     root = _parse(file)
-    return _asked(root) if name_of(root) == "assessmentstimulus" else Walker(_NOT_ASKED).walk(root)
+    return _asked(root) if name_of(root) == "assessmentstimulus" else Walker(_NOT_SHOWN).walk(root)
 
 
 def _asked(root: Element) -> list[Block]:
     """An item's body, a stimulus's body, or the directions that a test shows above its items."""
-    walker = Walker(_NOT_ASKED)
+    walker = Walker(_NOT_SHOWN)
     for rubric in [node for node in root.iter() if name_of(node) == "rubricblock"]:
         if "candidate" not in rubric.get("view", "candidate"):
             rubric.clear(keep_tail=True)

@@ -1,0 +1,150 @@
+"""PDF, which stores where each letter stands and nothing of words, paragraphs or reading order."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2
+
+from evenhand.model.documents import LeftOut, Skipped
+from evenhand.model.settings import Settings
+from evenhand.reading.blocks import Block, clean, count_words
+from evenhand.reading.compose import Result, compose, list_ranges
+from evenhand.reading.formats.pdf.furniture import remove_furniture
+from evenhand.reading.formats.pdf.order import in_reading_order
+from evenhand.reading.formats.pdf.page import Page, read_page
+from evenhand.reading.formats.pdf.paragraphs import Paragraph, blocks_of, find_paragraphs
+from evenhand.reading.lines import Vocabulary
+from evenhand.reading.source import MAX_PAGES, Source, Unreadable, damaged
+
+_LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
+_OCR = "run OCR on it first, with OCRmyPDF or Acrobat for example"
+
+Bookmark = tuple[Block, float | None]
+"""An outline entry, and how far down its page it points."""
+
+
+def read(source: Source, settings: Settings) -> Iterator[Result]:
+    with closing(_open(source)) as document:
+        if len(document) > MAX_PAGES:
+            raise Unreadable(f"has {len(document):,} pages, over the limit of {MAX_PAGES:,}; split it up")
+        pages = [_page_or_broken(document, index) for index in range(len(document))]
+        labels = [clean(document.get_page_label(index)) for index in range(len(document))]
+        outline = _outline(document)
+    body_size, pitch = _usual_type(pages)
+    furniture = remove_furniture(pages, body_size, pitch)
+    yield from _unread_pages(source, pages)
+    # Many programs label every page with its position, whatever is printed on it.
+    if labels != [str(number) for number in range(1, len(pages) + 1)]:
+        for page, label in zip(pages, labels, strict=True):
+            page.label = label or page.label
+    vocabulary = Vocabulary("\n".join(line.text for page in pages for line in page.lines))
+    for page in pages:
+        page.lines = in_reading_order(page.lines, vocabulary)
+    paragraphs = find_paragraphs(pages, body_size, pitch)
+    bookmarks = _place_bookmarks(outline, paragraphs)
+    blocks = []
+    for index, paragraph in enumerate(paragraphs):
+        blocks += [*bookmarks[index], *blocks_of(paragraph, pages, vocabulary)]
+    yield from compose(source, blocks, settings)
+    if furniture and blocks:
+        yield LeftOut(source.path, "running heads and page numbers", None, furniture)
+
+
+def _open(source: Source) -> Any:
+    try:
+        return pypdfium2.PdfDocument(source.data)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in _LOCKED:
+            raise Unreadable("is locked with a password; save a copy without one") from None
+        raise damaged("a PDF") from None
+
+
+def _page_or_broken(document: Any, index: int) -> Page:
+    try:
+        return read_page(document, index)
+    except pypdfium2.PdfiumError:
+        return Page(str(index + 1), is_broken=True)
+
+
+def _unread_pages(source: Source, pages: Sequence[Page]) -> Iterator[Skipped]:
+    """Pages are named by position here, as that is what an OCR program asks for."""
+    words = [sum(count_words(line.text) for line in page.lines) for page in pages]
+    broken = [number for number, page in enumerate(pages, 1) if page.is_broken]
+    scanned = [
+        number
+        for number, (page, count) in enumerate(zip(pages, words, strict=True), 1)
+        if (page.picture_share and not count) or (page.picture_share > 0.7 and count < 8)
+    ]
+    has_text = sum(words) > sum(words[number - 1] for number in scanned)
+    if scanned and not has_text:
+        raise Unreadable(f"is scanned: its pages are images with no text layer; {_OCR}")
+    if broken and not has_text:
+        raise Unreadable(f"has damaged pages, or fonts that do not say which letter is which; {_OCR}")
+    for numbers, fault in ((scanned, "is partly scanned: no text layer"), (broken, "has garbled text")):
+        if numbers:
+            yield Skipped(source.path, f"{fault} on {list_ranges('page', numbers)} of {len(pages):,}; {_OCR}")
+
+
+def _usual_type(pages: Sequence[Page]) -> tuple[float, float]:
+    """The size of the body text, and the distance between its baselines in ems."""
+    sizes: Counter[float] = Counter({10: 0})
+    for page in pages:
+        for line in page.lines:
+            sizes[line.size] += len(line.text)
+    size = sizes.most_common(1)[0][0]
+    drops = Counter(
+        round((lower.baseline - upper.baseline) / size, 1)
+        for page in pages
+        for upper, lower in pairwise(sorted(page.lines, key=lambda line: (line.left // 100, line.baseline)))
+        if upper.size == lower.size == size and 0.8 * size < lower.baseline - upper.baseline < 3 * size
+    )
+    # In a book of short paragraphs, the gap between two of them may be the commoner one.
+    return size, min((drop for drop, count in drops.items() if count >= drops.total() / 5), default=1.2)
+
+
+def _outline(document: Any) -> dict[int, list[Bookmark]]:
+    outline = defaultdict(list)
+    for entry in document.get_toc():
+        action = pypdfium2.raw.FPDFBookmark_GetAction(entry.raw)
+        target = entry.get_dest()
+        if target is None and action and (raw := pypdfium2.raw.FPDFAction_GetDest(document.raw, action)):
+            target = pypdfium2.PdfDest(raw, pdf=document)
+        if target is not None and (page := target.get_index()) is not None:
+            mode, position = target.get_view()
+            height = position[1] if mode == pypdfium2.raw.PDFDEST_VIEW_XYZ and len(position) > 1 else None
+            block = Block(clean(entry.get_title()), entry.level + 1, is_bookmark=True)
+            outline[page].append((block, -height if height else None))
+    return outline
+
+
+def _place_bookmarks(
+    outline: dict[int, list[Bookmark]], paragraphs: Sequence[Paragraph]
+) -> defaultdict[int, list[Block]]:
+    """Put each entry before the heading that it names, or else the paragraph that it points to."""
+    first_pages = [paragraph.lines[0][0] for paragraph in paragraphs]
+    placed: defaultdict[int, list[Block]] = defaultdict(list)
+    for page, bookmarks in sorted(outline.items()):
+        on_page = range(bisect_left(first_pages, page), bisect_left(first_pages, page + 1))
+        earliest = on_page.start
+        for block, depth in bookmarks:
+            rest = range(earliest, on_page.stop)
+            named = (index for index in rest if _is_title(paragraphs[index].text, block.text))
+            below = (
+                index for index in rest if depth is None or paragraphs[index].first.baseline >= depth - 2
+            )
+            earliest = next(named, next(below, earliest))
+            while earliest > on_page.start and paragraphs[earliest - 1].level and earliest - 1 not in placed:
+                earliest -= 1  # "Chapter 3", above the title.
+            placed[earliest].append(block)
+    return placed
+
+
+def _is_title(printed: str, listed: str) -> bool:
+    printed, listed = (re.sub(r"[\W\d]", "", text).lower() for text in (printed, listed))
+    shorter, longer = sorted((printed, listed), key=len)
+    return bool(shorter) and longer.endswith(shorter) and len(longer) - len(shorter) < 14

@@ -1,0 +1,140 @@
+"""Removing running heads, running feet and page numbers, and learning the printed numbers from them."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from evenhand.reading.blocks import SENTENCE_END, count_words
+from evenhand.reading.chapters import CHAPTER_LABEL
+from evenhand.reading.formats.pdf.lines import Line
+from evenhand.reading.formats.pdf.order import bands_of
+from evenhand.reading.formats.pdf.page import Page
+
+_ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})(?<=[ivx])"
+_NUMBER = re.compile(rf"\b(\d{{1,5}}|{_ROMAN})\b")
+_NUMBER_ALONE = re.compile(rf"\W*((page|p\.) ?)?(\d+|{_ROMAN})( ?(of|/) ?\d+)?\W*", re.IGNORECASE)
+_MARGIN = 0.2
+"""The share of a page's height, at its top and at its bottom, in which furniture may stand."""
+_NEARBY_PAGES = 6
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """A line in a page's margin."""
+
+    page: int
+    lines: list[Line]
+    text: str
+    slot: int
+    """Its distance from the top edge or, when negative, from the bottom edge."""
+    is_apart: bool
+
+    @property
+    def wording(self) -> str:
+        return " ".join(sorted(re.findall(r"[^\W\d]+", _NUMBER.sub("", self.text).lower())))
+
+    def page_numbers(self) -> Iterator[tuple[str, tuple[bool, int]]]:
+        """Each number that could be the page's, and the numbering (roman or not, and offset) it implies."""
+        for line in self.lines:
+            found = list(_NUMBER.finditer(line.text))
+            for match in found[:1] + found[1:][-2:]:
+                number = match[0]
+                value = int(number) if number.isdecimal() else _from_roman(number)
+                yield number, (number.isdecimal(), value - self.page)
+
+
+def remove_furniture(pages: Sequence[Page], body_size: float, pitch: float) -> int:
+    """Change the pages in place, and return the number of words removed."""
+    candidates = [
+        found for index, page in enumerate(pages) for found in _in_margins(page, index, body_size, pitch)
+    ]
+    pages_by_wording: defaultdict[str, list[_Candidate]] = defaultdict(list)
+    numberings: defaultdict[tuple[bool, int], set[int]] = defaultdict(set)
+    for candidate in candidates:
+        pages_by_wording[candidate.wording].append(candidate)
+        for _, numbering in candidate.page_numbers():
+            numberings[numbering].add(candidate.page)
+    least = 2 if len(pages) < 6 else 3
+    running = set()
+    for candidate in candidates:
+        is_bare = bool(_NUMBER_ALONE.fullmatch(candidate.text))
+        numbers = [
+            (len(numberings[numbering]), number)
+            for number, numbering in candidate.page_numbers()
+            if len(numberings[numbering]) >= (min(2, len(pages)) if is_bare else least)
+        ]
+        if numbers and (is_bare or candidate.is_apart):
+            pages[candidate.page].label = max(numbers)[1]
+            running.add(id(candidate))
+        elif _recurs(
+            candidate, pages_by_wording[candidate.wording], least if candidate.is_apart else 2 * least
+        ):
+            running.add(id(candidate))
+    _add_rest_of_slots(candidates, running)
+    removed = {id(line) for candidate in candidates if id(candidate) in running for line in candidate.lines}
+    removed |= _repeated_slanted_lines(pages, least)
+    words = 0
+    for page in pages:
+        words += sum(count_words(line.text) for line in page.lines + page.slanted if id(line) in removed)
+        page.lines = [line for line in page.lines if id(line) not in removed]
+        page.slanted = [line for line in page.slanted if id(line) not in removed]
+    return words
+
+
+def _in_margins(page: Page, index: int, body_size: float, pitch: float) -> Iterator[_Candidate]:
+    bands = bands_of(page.lines)
+    for edge, inwards in ((page.top, bands), (page.bottom, bands[::-1])):
+        gaps = [abs(a[0].baseline - b[0].baseline) for a, b in pairwise(inwards[:4])]
+        for depth, band in enumerate(inwards[:3]):
+            text = " ".join(line.text for line in band)
+            size = max(line.size for line in band)
+            is_apart = any(gap > 1.35 * pitch * body_size for gap in gaps[depth:]) or size < body_size
+            is_bare = bool(_NUMBER_ALONE.fullmatch(text))
+            is_heading = max(band, key=lambda line: len(line.text)).size > 1.25 * body_size
+            is_sentence = (
+                size >= body_size and SENTENCE_END.search(text) and not re.search("©|[Cc]opyright", text)
+            )
+            is_outside = abs(band[0].baseline - edge) > _MARGIN * (page.bottom - page.top)
+            is_alone = len(bands) == 1 and size >= body_size and not page.picture_share
+            if is_outside or (
+                not is_bare and (is_heading or is_sentence or is_alone or (depth and not is_apart))
+            ):
+                break
+            yield _Candidate(index, band, text, round(band[0].baseline - edge), is_apart)
+
+
+def _recurs(candidate: _Candidate, alike: list[_Candidate], least: int) -> bool:
+    """Whether the same words stand in the same place on nearby pages. "Unit 4" and "Unit 5" differ."""
+    at = bisect_left(alike, candidate.page, key=lambda other: other.page)
+    nearby = {
+        other.page
+        for other in alike[max(0, at - 4 * least) : at + 4 * least]
+        if abs(other.slot - candidate.slot) <= 3
+        and abs(other.page - candidate.page) <= _NEARBY_PAGES * (least - 1)
+        and (other.text == candidate.text or not CHAPTER_LABEL.fullmatch(candidate.text))
+    }
+    return bool(candidate.wording) and len(nearby) >= least
+
+
+def _add_rest_of_slots(candidates: Sequence[_Candidate], running: set[int]) -> None:
+    """A short chapter's title runs on too few pages to recur, but stands where the other heads do."""
+    everything = Counter(candidate.slot for candidate in candidates)
+    known = Counter(candidate.slot for candidate in candidates if id(candidate) in running)
+    running.update(
+        id(candidate)
+        for candidate in candidates
+        if candidate.is_apart and known[candidate.slot] >= max(2, 0.4 * everything[candidate.slot])
+    )
+
+
+def _repeated_slanted_lines(pages: Sequence[Page], least: int) -> set[int]:
+    counts = Counter(text for page in pages for text in {line.text for line in page.slanted})
+    return {id(line) for page in pages for line in page.slanted if counts[line.text] >= least}
+
+
+def _from_roman(numeral: str) -> int:
+    values = [{"i": 1, "v": 5, "x": 10}[letter] for letter in numeral]
+    return sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))

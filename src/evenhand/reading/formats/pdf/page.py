@@ -1,0 +1,105 @@
+"""One page of a PDF."""
+
+import ctypes
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from evenhand.reading.formats.pdf.lines import Line, lines_of, turned
+
+_UNMAPPED = re.compile(r"[\x01-\x08\x0e-\x1b\ue000-\uf8ff\ufffd]")
+_ACCENTS = {"¨": "\u0308", "´": "\u0301", "`": "\u0300", "ˆ": "\u0302", "˜": "\u0303", "¸": "\u0327"}
+_LOOSE_ACCENT = re.compile(r"(?<=[A-Za-z])([¨´`ˆ˜¸])([aeiouıcn])")
+_FEW_WORDS = 25
+
+
+@dataclass
+class Page:
+    label: str
+    top: float = 0
+    bottom: float = 0
+    lines: list[Line] = field(default_factory=list)
+    slanted: list[Line] = field(default_factory=list)
+    """Text that runs another way than the page's: a margin tab, a label, a watermark."""
+    alt_texts: list[str] = field(default_factory=list)
+    picture_share: float = 0
+    """How much of the page is pictures. Measured only where there is little text."""
+    is_broken: bool = False
+
+
+def read_page(document: Any, index: int) -> Page:
+    with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
+        lines = lines_of(text_page)
+        characters = sum(len(line.text) for line in lines)
+        if sum(len(_UNMAPPED.findall(line.text)) for line in lines) > max(characters / 3, 20):
+            return Page(str(index + 1), is_broken=True)
+        directions: Counter[int] = Counter({0: 0})
+        for line in lines:
+            directions[line.angle] += 0 if line.angle % 90 else len(line.text)
+        angle = directions.most_common(1)[0][0]
+        left, bottom, right, top = page.get_bbox()
+        (x0, y0), (x1, y1) = turned(left, bottom, angle), turned(right, top, angle)
+        result = Page(str(index + 1), min(y0, y1), max(y0, y1), alt_texts=list(_alt_texts(page)))
+        for line in lines:
+            line.text = _legible(line.text)
+            if not line.text:
+                continue
+            if line.angle != angle:
+                result.slanted.append(line)
+            # A printer's slug, or the facing page of a spread, lies outside the trimmed page.
+            elif line.right > min(x0, x1) and line.left < max(x0, x1) and line.baseline - result.top >= 0:
+                result.lines += [line] if line.baseline <= result.bottom else []
+        if sum(line.text.count(" ") + 1 for line in result.lines) < _FEW_WORDS:
+            result.picture_share = _picture_area(page) / max((right - left) * (top - bottom), 1)
+        return result
+
+
+def _legible(text: str) -> str:
+    """Symbol fonts map bullets to private characters, and TeX prints an accent apart from its letter."""
+    text = _UNMAPPED.sub("", re.sub(r"^[\ue000-\uf8ff](?= |$)", "•", text))
+    return _LOOSE_ACCENT.sub(lambda match: match[2].replace("ı", "i") + _ACCENTS[match[1]], text).strip()
+
+
+def _picture_area(page: Any) -> float:
+    area = 0.0
+    shapes = 0
+    for member in page.get_objects(max_depth=4):
+        shapes += member.type == pdfium.FPDF_PAGEOBJ_PATH
+        if member.type == pdfium.FPDF_PAGEOBJ_IMAGE:
+            left, bottom, right, top = member.get_bounds()
+            area += (
+                (right - left) * (top - bottom) if member.level == 0 else page.get_width() * page.get_height()
+            )
+    # Hundreds of shapes and no text are letters that were turned into outlines.
+    return float(page.get_width() * page.get_height()) if shapes > 300 else area
+
+
+def _alt_texts(page: Any) -> Iterator[str]:
+    """The descriptions of a tagged PDF's figures."""
+    tree = pdfium.FPDF_StructTree_GetForPage(page.raw)
+    if not tree:
+        return
+    try:
+        count = pdfium.FPDF_StructTree_CountChildren(tree)
+        pending = [pdfium.FPDF_StructTree_GetChildAtIndex(tree, index) for index in reversed(range(count))]
+        for _ in range(100_000):  # A damaged tree may hold a loop.
+            if not pending:
+                break
+            if element := pending.pop():
+                if _string(pdfium.FPDF_StructElement_GetType, element) == "Figure":
+                    yield _string(pdfium.FPDF_StructElement_GetAltText, element)
+                children = reversed(range(pdfium.FPDF_StructElement_CountChildren(element)))
+                pending += [pdfium.FPDF_StructElement_GetChildAtIndex(element, index) for index in children]
+    finally:
+        pdfium.FPDF_StructTree_Close(tree)
+
+
+def _string(getter: Any, element: Any) -> str:
+    buffer = ctypes.create_string_buffer(getter(element, None, 0))
+    getter(element, buffer, len(buffer))
+    return buffer.raw.decode("utf-16-le", errors="replace").rstrip("\x00")

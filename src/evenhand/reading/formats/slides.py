@@ -1,0 +1,74 @@
+"""PowerPoint decks, with the speaker's notes."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import pptx
+from pptx.oxml.ns import qn
+
+from evenhand.model.documents import Skipped
+from evenhand.model.settings import Settings
+from evenhand.reading.blocks import Block
+from evenhand.reading.compose import Result, compose, list_ranges
+from evenhand.reading.markup import Element, describes_picture, name_of, parse_xml
+from evenhand.reading.package import Package
+from evenhand.reading.source import Source
+
+# These repeat on every slide, as a running head does.
+_FURNITURE = ("ftr", "hdr", "dt", "sldNum", "sldImg")
+
+
+def read(source: Source, settings: Settings) -> Iterator[Result]:
+    Package(source, "a PowerPoint deck").check_markup_size()
+    deck: Any = pptx.Presentation(io.BytesIO(source.data))
+    sections = {
+        first.get("id"): section.get("name", "")
+        for section in deck.element.iter("{*}section")
+        if (first := section.find(".//{*}sldId")) is not None
+    }
+    blocks = [] if sections else [Block(source.id, 1, is_bookmark=True)]
+    pictures_only = []
+    for number, slide in enumerate(deck.slides, 1):
+        if name := sections.get(str(slide.slide_id)):
+            blocks.append(Block(name, 1, is_bookmark=True))
+        shown = sorted(_shapes(slide.element, "body"), key=lambda block: not block.level)
+        for link in slide.part.rels.values():
+            if link.reltype.endswith("/diagramData"):
+                shown += [Block(text) for text in _paragraphs(parse_xml(link.target_part.blob))]
+        if not shown and slide.element.find(f".//{qn('p:pic')}") is not None:
+            pictures_only.append(number)
+        if slide.has_notes_slide:
+            shown += _shapes(slide.notes_slide.element, "notes")
+        blocks += [replace(block, page=f"slide {number}") for block in shown]
+    if pictures_only:
+        where = list_ranges("slide", pictures_only)
+        yield Skipped(source.path, f"has only pictures on {where}; if they show text, run OCR on them")
+    yield from compose(source, blocks, settings)
+
+
+def _shapes(container: Element, kind: str) -> Iterator[Block]:
+    for child in container:
+        name = name_of(child)
+        if name in ("csld", "sptree", "grpsp", "alternatecontent", "choice"):
+            yield from _shapes(child, kind)
+        elif name in ("sp", "pic", "graphicframe"):
+            placeholder = child.find(f".//{qn('p:ph')}")
+            role = "" if placeholder is None else placeholder.get("type", "")
+            if role in _FURNITURE:
+                continue
+            if role in ("title", "ctrTitle") and (title := " ".join(_paragraphs(child))):
+                yield Block(title, level=2, kind=kind)
+            else:
+                yield from (Block(text, kind=kind) for text in _paragraphs(child))
+            for properties in child.iter(qn("p:cNvPr")):
+                if describes_picture(alt_text := properties.get("descr", "")):
+                    yield Block(alt_text, kind="alt-text")
+
+
+def _paragraphs(shape: Element) -> Iterator[str]:
+    for paragraph in shape.iter(qn("a:p")):
+        pieces = paragraph.iter(qn("a:t"), qn("a:br"))
+        if text := "".join(" " if name_of(piece) == "br" else piece.text or "" for piece in pieces).strip():
+            yield text

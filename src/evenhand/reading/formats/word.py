@@ -1,0 +1,215 @@
+"""Word documents, as they read with every tracked change accepted."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import docx
+from docx.oxml.ns import qn
+
+from evenhand.model.documents import Skipped
+from evenhand.model.settings import Settings
+from evenhand.reading.blocks import Block, clean, is_note_mark
+from evenhand.reading.compose import Result, compose
+from evenhand.reading.lines import runs_on
+from evenhand.reading.markup import Element, describes_picture, name_of, parse_xml, text_of
+from evenhand.reading.package import Package
+from evenhand.reading.source import Source
+
+# A text box is stored twice, the second time as a fallback for old versions of Word.
+_UNSEEN = frozenset(
+    ("del", "movefrom", "fallback", "ppr", "rpr", "instrtext", "rt", "sdtpr", "trpr", "posoffset")
+)
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "nobreakhyphen": "-"}
+_KIND_OF_STYLE = re.compile(
+    r"(?P<contents>(toc|contents) (\d|heading)|table of figures)|(?P<index>index (\d|heading))"
+    r"|(?P<references>bibliography.*)|(?P<caption>.*caption)"
+)
+_QUOTATION_STYLE = re.compile(r"quot(e|ation)|block text|extract|epigraph")
+
+
+@dataclass(frozen=True)
+class _Style:
+    name: str = ""
+    level: int = 0
+
+
+@dataclass
+class _Paragraph:
+    """A paragraph being read: its text page by page, and the boxes, pictures and notes it points to."""
+
+    pages: list[tuple[int, list[str]]]
+    attached: list[Block] = field(default_factory=list)
+
+
+def read(source: Source, settings: Settings) -> Iterator[Result]:
+    Package(source, "a Word document").check_markup_size()
+    document = docx.Document(io.BytesIO(source.data))
+    notes: dict[tuple[str, str | None], Element] = {}
+    diagrams: dict[str, bytes] = {}
+    for key, link in document.part.rels.items():
+        if link.reltype.endswith(("/footnotes", "/endnotes")):
+            notes |= {
+                (name_of(note), note.get(qn("w:id"))): note for note in parse_xml(link.target_part.blob)
+            }
+        elif link.reltype.endswith("/diagramData"):
+            diagrams[key] = link.target_part.blob
+    body = document.element.body
+    has_pages = body.find(f".//{qn('w:lastRenderedPageBreak')}") is not None
+    blocks = list(_Reader(_styles(document.styles.element), notes, diagrams, has_pages).blocks(body, "body"))
+    if body.find(f".//{qn('w:altChunk')}") is not None:
+        yield Skipped(
+            source.path, "embeds another file that cannot be read; open it in Word and save it again"
+        )
+    if not any(block.text.strip() for block in blocks) and body.find(f".//{qn('w:drawing')}") is not None:
+        yield Skipped(source.path, "holds only pictures; if they show text, run OCR on them first")
+    yield from compose(source, blocks, settings)
+
+
+class _Reader:
+    def __init__(
+        self,
+        styles: dict[str | None, _Style],
+        notes: dict[tuple[str, str | None], Element],
+        diagrams: dict[str, bytes],
+        has_pages: bool,
+    ) -> None:
+        self._styles, self._notes, self._diagrams = styles, notes, diagrams
+        self._has_pages = has_pages
+        """Only Word itself records where its pages ended."""
+        self._page = 1
+
+    def blocks(self, container: Element, kind: str) -> Iterator[Block]:
+        paragraph = None
+        for child in container:
+            name = name_of(child)
+            if name == "p":
+                paragraph = paragraph or _Paragraph([(self._page, [])])
+                self._collect(child, paragraph)
+                # A drop capital is a paragraph of its own, and a deleted paragraph mark joins two.
+                if _value(child, "w:pPr/w:framePr", "w:dropCap") in ("drop", "margin"):
+                    continue
+                if _find(child, "w:pPr/w:rPr/w:del") is None or child.getnext() is None:
+                    yield from self._finish(child, paragraph, kind)
+                    paragraph = None
+            elif name == "tr" and _find(child, "w:trPr/w:del") is None:
+                yield from self._row(child, kind)
+            elif name in ("tbl", "tc", "sdt", "sdtcontent", "customxml", "ins", "moveto"):
+                is_contents = _value(child, "w:sdtPr/w:docPartObj/w:docPartGallery") == "Table of Contents"
+                yield from self.blocks(child, "contents" if is_contents else kind)
+        if paragraph:
+            yield from self._finish(container, paragraph, kind)
+
+    def _row(self, row: Element, kind: str) -> Iterator[Block]:
+        """Each cell of a row that crosses a page records the same break."""
+        first = last = self._page
+        for cell in row:
+            self._page = first
+            yield from self.blocks(cell, kind)
+            last = max(last, self._page)
+        self._page = last
+
+    def _collect(self, element: Element, paragraph: _Paragraph) -> None:
+        for child in element:
+            name = name_of(child)
+            pieces = paragraph.pages[-1][1]
+            if name in _UNSEEN or (name == "r" and _is_unseen_run(child, "".join(pieces[-4:]))):
+                continue
+            if name == "t":
+                pieces.append(child.text or "")
+            elif name in _CHARACTERS:
+                pieces.append(_CHARACTERS[name])
+            elif name == "lastrenderedpagebreak":
+                self._page += 1
+                paragraph.pages.append((self._page, []))
+            elif name == "txbxcontent":
+                paragraph.attached += self._aside(child, "sidebar")
+            elif name in ("footnotereference", "endnotereference"):
+                note = self._notes.pop((name.removesuffix("reference"), child.get(qn("w:id"))), None)
+                paragraph.attached += [] if note is None else self._aside(note, "footnote")
+            elif name == "relids" and (diagram := self._diagrams.get(child.get(qn("r:dm"), ""))):
+                labels = (text_of(label) for label in parse_xml(diagram).iter(qn("a:p")))
+                paragraph.attached += [Block(label, kind="sidebar", page=self._label()) for label in labels]
+            else:
+                alt_text = child.get("descr" if name == "docpr" else "alt", "")
+                if describes_picture(alt_text):
+                    paragraph.attached.append(Block(alt_text, kind="alt-text", page=self._label()))
+                self._collect(child, paragraph)
+
+    def _aside(self, container: Element, kind: str) -> list[Block]:
+        page = self._page
+        blocks = [replace(block, level=0, page=self._label(page)) for block in self.blocks(container, kind)]
+        self._page = page
+        return blocks
+
+    def _finish(self, element: Element, paragraph: _Paragraph, kind: str) -> Iterator[Block]:
+        style = self._styles.get(_value(element, "w:pPr/w:pStyle"), _Style())
+        styled = _KIND_OF_STYLE.fullmatch(style.name)
+        template = Block(
+            "",
+            level=_outline_level(element) or style.level,
+            kind=styled.lastgroup if styled and styled.lastgroup else kind,
+            is_quoted=bool(_QUOTATION_STYLE.search(style.name)),
+        )
+        previous = ""
+        for page, text in _whole_words(paragraph.pages, is_heading=bool(template.level)):
+            lines = [clean(line) for line in ([text] if template.level else text.split("\n"))]
+            for index, line in enumerate(filter(None, lines)):
+                continues = runs_on(previous, line) if index else bool(previous)
+                yield replace(template, text=line, page=self._label(page), is_continuation=continues)
+                previous = line
+        yield from paragraph.attached
+
+    def _label(self, page: int | None = None) -> str | None:
+        return str(page or self._page) if self._has_pages else None
+
+
+def _whole_words(pages: list[tuple[int, list[str]]], is_heading: bool) -> list[tuple[int, str]]:
+    """A paragraph's text on each page, with a word or a heading that a page break splits kept whole."""
+    joined: list[tuple[int, str]] = []
+    for page, pieces in pages:
+        text = "".join(pieces)
+        if joined and joined[-1][1].strip() and (is_heading or not joined[-1][1][-1].isspace()):
+            rest, _, text = (text, "", "") if is_heading else text.partition(" ")
+            joined[-1] = (joined[-1][0], joined[-1][1] + rest)
+        joined.append((page, text))
+    return joined
+
+
+def _is_unseen_run(run: Element, before: str) -> bool:
+    if _find(run, "w:rPr/w:vanish") is not None:
+        return _value(run, "w:rPr/w:vanish") not in ("0", "false", "off")
+    is_typed_mark = _value(run, "w:rPr/w:vertAlign") == "superscript" and is_note_mark(before, text_of(run))
+    return is_typed_mark and not any(name_of(child).endswith("notereference") for child in run)
+
+
+def _styles(definitions: Element) -> dict[str | None, _Style]:
+    by_id = {style.get(qn("w:styleId")): style for style in definitions.iterfind(qn("w:style"))}
+    styles = {}
+    for key, style in by_id.items():
+        name = (_value(style, "w:name") or "").lower()
+        level = 0
+        ancestor: Element | None = style
+        for _ in by_id:  # A publisher's "Chapter Title" is usually based on a built-in heading.
+            if ancestor is None or level:
+                break
+            built_in = re.fullmatch(r"heading ([1-9])", (_value(ancestor, "w:name") or "").lower())
+            level = int(built_in[1]) if built_in else _outline_level(ancestor)
+            ancestor = by_id.get(_value(ancestor, "w:basedOn") or "")
+        styles[key] = _Style(name, level)
+    return styles
+
+
+def _outline_level(element: Element) -> int:
+    level = _value(element, "w:pPr/w:outlineLvl") or ""
+    return int(level) + 1 if level.isdecimal() and int(level) < 9 else 0
+
+
+def _find(element: Element, path: str) -> Element | None:
+    return element.find("/".join(map(qn, path.split("/"))))
+
+
+def _value(element: Element, path: str, attribute: str = "w:val") -> str | None:
+    found = _find(element, path)
+    return None if found is None else found.get(qn(attribute))
