@@ -40,7 +40,7 @@ def find(passage: Passage) -> Iterator[Hit]:
 
 def _means_them_all(group: Token) -> bool:
     """No word narrows the group, and it is not both sexes together."""
-    if any(left.lower_ not in _WHOLE and left.is_alpha or left.like_num for left in group.lefts):
+    if any((left.lower_ not in _WHOLE and left.is_alpha) or left.like_num for left in group.lefts):
         return False
     if children(group, "relcl", "acl", "prep", "appos", "conj") or group.dep_ == "conj":
         return False
@@ -72,11 +72,11 @@ def _gives_a_trait(verb: Token) -> bool:
     if words & wordlists.words("flags/reporting-cues.txt") or any(word.like_num for word in verb.subtree):
         return False
     if verb.lemma_ == "be":
-        return bool(children(verb, "acomp", "attr")) or modal(verb) in ("should", "must")
+        return bool(children(verb, "acomp", "attr")) or modal(verb) == "should"
     if verb.tag_ == "VBN" and not children(verb, "auxpass"):
         return False
     compares = "than" in words or any(word.tag_ in ("JJR", "RBR", "JJS") for word in verb.subtree)
-    restricts = modal(verb) in ("should", "ought", "must") or bool(children(verb, "neg"))
+    restricts = modal(verb) in ("should", "ought") or bool(children(verb, "neg"))
     return (
         compares
         or restricts

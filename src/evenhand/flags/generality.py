@@ -106,6 +106,8 @@ def _has_a_number(verb: Token) -> bool:
 
 def _is_presented(noun: Token) -> bool:
     """ "I know a doctor", "there lived a miller" and "a photograph shows a soldier" bring in one person."""
+    if any(word.lower_ in ("mine", "ours") for of in children(noun, "prep") for word in of.children):
+        return True
     for verb in clauses(noun):
         if _is_conditional(verb) or modal(verb):
             return False

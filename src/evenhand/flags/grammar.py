@@ -26,7 +26,10 @@ def first_conjunct(token: Token) -> Token:
 
 def finite(verb: Token) -> Token | None:
     """The word that carries a clause's tense: "has" in "has been working"."""
-    return next((word for word in (*children(verb, "aux", "auxpass"), verb) if word.tag_ in _FINITE), None)
+    auxiliaries = children(verb, "aux", "auxpass")
+    if verb.tag_ == "VB" and verb.dep_ == "ROOT" and not auxiliaries and children(verb, "nsubj"):
+        return verb  # The tagger often takes a plural verb for an infinitive.
+    return next((word for word in (*auxiliaries, verb) if word.tag_ in _FINITE), None)
 
 
 def clauses(token: Token) -> Iterator[Token]:

@@ -144,7 +144,9 @@ def _refuse_stray_verbs(subject: Token, verbs: list[Token]) -> None:
             clause = token.head if token.dep_ in ("aux", "auxpass") else token
             while clause.dep_ == "conj" and not children(clause, *SUBJECTS):
                 clause = clause.head
-            if children(clause, *SUBJECTS) in ([], [subject]):
+            tensed = finite(clause)
+            agrees = tensed is not None and (tensed.tag_ == "VBZ" or tensed.lower_ == "was")
+            if children(clause, *SUBJECTS) in ([], [subject]) or (not agrees and clause.i < subject.i):
                 raise UnsafeError
         elif token.tag_ == "NNS" and token.dep_ == "conj" and _may_be_a_verb(token, subject):
             raise UnsafeError

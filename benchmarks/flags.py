@@ -1,0 +1,136 @@
+"""Measures the flags.
+
+    python benchmarks/flags.py generic            recall and false alarms on generic-pronouns.jsonl
+    python benchmarks/flags.py precision          the share of right flags in flag-verdicts.tsv
+    python benchmarks/flags.py sample AUDIT...    draws flags to judge, from audits of the corpora
+
+Rules were tuned on the half of the rows and documents whose id hashes to an even number. Figures come
+from the other half.
+"""
+
+import argparse
+import csv
+import hashlib
+import json
+import random
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from scipy.stats import binomtest
+
+import evenhand
+from evenhand.flags import find_flags
+from evenhand.model.documents import Document
+from evenhand.model.settings import Settings
+from evenhand.people import find_people
+
+HERE = Path(__file__).parent
+SENTENCES = HERE.parent.parent / "shared" / "data" / "generic-pronouns.jsonl"
+VERDICTS = HERE / "flag-verdicts.tsv"
+SAMPLE_SIZE = 100
+
+
+def is_held_out(identifier):
+    return hashlib.sha256(identifier.encode()).digest()[0] % 2 == 1
+
+
+def share(part, whole):
+    if not whole:
+        return "none"
+    low, high = binomtest(part, whole).proportion_ci(method="wilson")
+    return f"{part}/{whole} = {part / whole:.1%} ({low:.0%} to {high:.0%})"
+
+
+def by_both(document, doc, mentions):
+    return any(flag.rule.startswith("generic-") for flag in find_flags(document, doc, mentions, Settings()))
+
+
+def by_grammar(document, doc, mentions):
+    """The rules with the resolver's links, but with its probability made uninformative."""
+    return by_both(document, doc, [replace(mention, generic=0.49) for mention in mentions])
+
+
+def by_probability(document, doc, mentions):
+    return any(m.kind == "pronoun" and m.marked and m.generic >= 0.5 for m in mentions)
+
+
+def without_near_copies(rows, others):
+    """The set repeats sentences with another job or pronoun, so halves split by id share wordings."""
+
+    def words(row):
+        return set(re.findall(r"[a-z]+", row["text"].lower())) - {"he", "she", "his", "her", "him"}
+
+    seen = [words(row) for row in others]
+    return [
+        row for row in rows if all(len(words(row) & other) < 0.6 * len(words(row) | other) for other in seen)
+    ]
+
+
+def generic(arguments):
+    lines = arguments.sentences.read_text(encoding="utf-8").split("\n")
+    labelled = [row for row in map(json.loads, filter(None, lines)) if row["label"] != "inclusive"]
+    rows = [row for row in labelled if is_held_out(row["id"]) != arguments.tuning]
+    documents = [Document(row["id"], "", row["text"], is_record=True) for row in rows]
+    parsed = {triple[0].id: triple for triple in find_people(documents, Settings())}
+    parts = {"tuning half" if arguments.tuning else "held-out half": rows}
+    if not arguments.tuning:
+        tuned_on = [row for row in labelled if not is_held_out(row["id"])]
+        parts["held-out, with no near copy in the tuning half"] = without_near_copies(rows, tuned_on)
+    for title, part in parts.items():
+        print(title)
+        total = Counter(row["label"] for row in part)
+        for name, flagged in (("grammar", by_grammar), ("probability", by_probability), ("both", by_both)):
+            found = Counter(row["label"] for row in part if flagged(*parsed[row["id"]]))
+            recall, alarms = (share(found[label], total[label]) for label in ("generic", "specific"))
+            print(f"  {name:12} recall {recall:32} specific flagged {alarms}")
+
+
+def sample(arguments):
+    """Prints rows in the form of flag-verdicts.tsv, with each flag's context in place of its verdict."""
+    by_rule = defaultdict(list)
+    for folder in arguments.audits:
+        audit = evenhand.load(folder)
+        texts = dict(audit.documents.select("document", "text").iter_rows())
+        for flag in audit.flags.iter_rows(named=True):
+            if is_held_out(flag["document"]):
+                text, start, end = texts[flag["document"]], flag["start"], flag["end"]
+                context = f"{text[max(start - 250, 0) : start]}[[{text[start:end]}]]{text[end : end + 150]}"
+                by_rule[flag["rule"]].append(
+                    (folder.name, flag["document"], start, end, " ".join(context.split()))
+                )
+    for rule, flags in sorted(by_rule.items()):
+        for flag in sorted(random.Random(0).sample(sorted(flags), min(len(flags), SAMPLE_SIZE))):
+            print(rule, *flag, sep="\t")
+
+
+def precision(arguments):
+    lines = (line for line in VERDICTS.read_text(encoding="utf-8").splitlines() if not line.startswith("#"))
+    verdicts = defaultdict(list)
+    for row in csv.DictReader(lines, delimiter="\t"):
+        for corpus in ("all", row["corpus"]):
+            verdicts[row["rule"], corpus].append(row["verdict"] == "right")
+    for (rule, corpus), right in sorted(verdicts.items()):
+        print(f"{rule:20} {corpus:14} {share(sum(right), len(right))}")
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    commands = parser.add_subparsers(required=True)
+    subparsers = {run: commands.add_parser(run.__name__) for run in (generic, precision, sample)}
+    for run, subparser in subparsers.items():
+        subparser.set_defaults(run=run)
+    subparsers[generic].add_argument("sentences", nargs="?", type=Path, default=SENTENCES)
+    subparsers[generic].add_argument(
+        "--tuning", action="store_true", help="measure the half that was tuned on"
+    )
+    subparsers[sample].add_argument("audits", nargs="+", type=Path)
+    arguments = parser.parse_args()
+    arguments.run(arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+"""Checks files as a linter does: flags alone, placed in the user's files, with nothing written."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from evenhand import execution, pipeline, reading
+from evenhand.checking.diagnostics import Outcome, Region, diagnose
+from evenhand.checking.formats import FORMATS, as_row
+from evenhand.config import load_settings
+from evenhand.flags import RULES, active_rules
+from evenhand.model.documents import Document, LeftOut, Skipped
+from evenhand.model.errors import EvenhandError
+from evenhand.model.flags import FLAGS
+from evenhand.model.settings import Settings
+from evenhand.reading.formats import format_named
+from evenhand.reading.source import Unreadable, suffix_of
+
+__all__ = ["FORMATS", "check", "check_settings", "run_check"]
+
+PathLike = str | os.PathLike[str]
+
+_STANDARD_INPUT = Path("-")
+_TABLE = pl.Schema(
+    {"source": pl.String}
+    | dict.fromkeys(Region._fields, pl.Int64)
+    | {"place": pl.String, **FLAGS, "replaces": pl.String, "sentence": pl.String}
+)
+
+
+def check(
+    paths: PathLike | Iterable[PathLike],
+    *,
+    config: PathLike | None = None,
+    workers: int | None = None,
+    **settings: Any,
+) -> pl.DataFrame:
+    """The flags in some files and folders, each with its line and column, or its page or item.
+
+    `settings` are those of `evenhand.toml`, such as `enable="binary-pair"`. A file that cannot be read
+    raises `EvenhandError`, so an empty table always means a clean text.
+    """
+    listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    outcome = run_check(listed, check_settings(config, settings), workers)
+    if outcome.unread:
+        raise EvenhandError(f"{outcome.unread[0].source}: {outcome.unread[0].reason}.")
+    return pl.DataFrame([as_row(diagnostic) for diagnostic in outcome.diagnostics], schema=_TABLE)
+
+
+def check_settings(config: PathLike | None, chosen: Mapping[str, Any]) -> Settings:
+    settings = load_settings(config, **chosen)
+    active_rules(settings)  # refuses a mistyped rule before any slow work
+    return settings
+
+
+def run_check(
+    paths: Sequence[Path], settings: Settings, workers: int | None, stdin_name: str | None = None
+) -> Outcome:
+    execution.check_workers(workers)
+    outcome = Outcome()
+    documents = []
+    for item in _read(paths, settings, stdin_name):
+        if isinstance(item, Document):
+            documents.append(item)
+            outcome.sources.add(item.source)
+            outcome.warnings += _mistyped_ignores(item)
+        elif isinstance(item, Skipped) and _had_nothing_to_check(item, paths):
+            outcome.warnings.append(f"{item.source} was passed over: {item.reason}.")
+        elif isinstance(item, Skipped):
+            outcome.unread.append(item)
+    for document, flags in pipeline.find_flags(documents, settings, workers):
+        outcome.diagnostics += [diagnose(document, flag) for flag in flags]
+    return outcome
+
+
+def _read(
+    paths: Sequence[Path], settings: Settings, stdin_name: str | None
+) -> Iterator[Document | Skipped | LeftOut]:
+    if stdin_name is not None and list(paths) != [_STANDARD_INPUT]:
+        raise EvenhandError("--stdin-filename names standard input. Give - as the only path.")
+    try:
+        if stdin_name is None:
+            yield from reading.read(paths, settings)
+        else:
+            yield from reading.read_text(sys.stdin.buffer.read().decode("utf-8-sig"), stdin_name, settings)
+    except UnicodeDecodeError as error:
+        raise EvenhandError(f"{stdin_name}: standard input is not UTF-8. Give the file's path.") from error
+    except reading.NothingToRead as error:
+        # A commit of one empty file must pass its hook.
+        if not all(map(_is_empty, error.skipped)):
+            raise
+
+
+def _is_empty(skipped: Skipped) -> bool:
+    return skipped.reason.startswith("holds no text")
+
+
+def _had_nothing_to_check(skipped: Skipped, paths: Sequence[Path]) -> bool:
+    """An empty file, or a picture that lay in a folder, unlike a broken file or one asked for by name."""
+    try:
+        format_named(suffix_of(skipped.source))
+    except Unreadable:
+        return Path(skipped.source) not in paths
+    return _is_empty(skipped)
+
+
+def _mistyped_ignores(document: Document) -> list[str]:
+    known = {rule.name for rule in RULES}
+    mistyped = {name for ignore in document.ignores for name in ignore.rules} - known
+    return [
+        f'{document.source}: an ignore comment names "{name}", which is no rule.' for name in sorted(mistyped)
+    ]
