@@ -38,8 +38,8 @@ def open_page(browser):
 
 @pytest.fixture(scope="package")
 def serious_violations():
-    def violations(page):
-        found = Axe().run(page).response["violations"]
+    def violations(page, within=None):
+        found = Axe().run(page, within).response["violations"]
         return [
             (violation["id"], [node["html"] for node in violation["nodes"][:3]])
             for violation in found
@@ -47,3 +47,37 @@ def serious_violations():
         ]
 
     return violations
+
+
+HARBOUR = """\
+The harbour
+
+Mrs. Ada Okafor keeps the lighthouse. She climbs the stairs each night, and her brother brings the oil.
+Mr. Tomas Reyes sails at dawn. He mends his nets and he sells his fish.
+The sign 🌊🌊 made Mrs. Okafor laugh. Captain Hale waited by the gate.
+
+Every town needs a policeman.
+
+=SUM(A1:A9) shows the manpower we need.
+
+Mr. Reyes wrote </script><script>window.hacked = 1</script><img src=x onerror="window.hacked = 2"> twice.
+"""
+MARKET = """\
+Mr. Ivo Brandt sells apples at the market. He counts his coins.
+Miss Lena Voss paints the stalls, and she sings as she works. Ask any chairman for advice.
+"""
+
+
+@pytest.fixture(scope="package")
+def audited(cli, tmp_path_factory):
+    """The audit folder of three short chapters and a file that cannot be read. Copy it before changing it."""
+    root = tmp_path_factory.mktemp("report")
+    book = root / "reader"
+    book.mkdir()
+    (book / "harbour.txt").write_text(HARBOUR, encoding="utf-8")
+    (book / "=market & <b>.txt").write_text(MARKET, encoding="utf-8")
+    (book / "tide.txt").write_text("The old skipper buys a pear.", encoding="utf-8")
+    (book / "broken.pdf").write_bytes(b"%PDF-1.4 and no more")
+    run = cli("audit", "reader", "-o", "audit", "--by", "file", "--workers", 1, cwd=root)
+    assert run.code == 0, run.err
+    return root / "audit"

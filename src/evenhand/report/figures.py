@@ -17,6 +17,7 @@ BALANCE = ("distribution", "distinct-people")
 MAX_BALANCE_GROUPS = 200
 MAX_MEASURE_GROUPS = 40
 MAX_WORDS = 20
+_TOO_FEW = "too few to tell"
 _SIDES = {"low": "More so for women", "high": "More so for men"}
 _UNSAFE = re.compile(r"\W+")
 
@@ -60,21 +61,29 @@ class Figures:
 
     @property
     def portrayal(self) -> list[Panel]:
-        """Every measure but the head counts."""
-        return [panel for measure, panel in self.panels.items() if measure not in BALANCE]
+        """Every measure but the head counts: clear differences first, and last those with too few to tell."""
+        panels = [panel for measure, panel in self.panels.items() if measure not in BALANCE]
+        return sorted(panels, key=lambda panel: (not panel.finding.leans, panel.finding.verdict == _TOO_FEW))
 
     @property
     def highlights(self) -> list[Panel]:
-        """The clear differences, the surest to be large first."""
+        """The clear differences that the headline does not already give, the surest to be large first."""
         leaning = [panel for panel in self.portrayal if panel.finding.leans]
-        return sorted(leaning, key=lambda panel: _least_effect(panel.finding), reverse=True)
+        leaning.sort(key=lambda panel: _least_effect(panel.finding), reverse=True)
+        mentions, people = (self.panels[measure] for measure in BALANCE)
+        adds = people.finding.leans and people.finding.verdict != mentions.finding.verdict
+        return [people, *leaning] if adds else leaning
 
     @property
-    def lopsided(self) -> list[tuple[Finding, Bar]]:
-        """The groups of the first breakdown whose mentions lean, the surest to be far from even first."""
+    def lopsided(self) -> list[Bar]:
+        """The groups of the first breakdown that mention one gender far more than the other.
+
+        A chapter about one hero counts, although one person is too few for it to lean.
+        """
         groups = next(iter(self._groups["distribution"].values()), [])
-        leaning = sorted((finding for finding in groups if finding.leans), key=_least_effect, reverse=True)
-        return [(finding, self._bar(finding)) for finding in leaning[:3]] if len(groups) > 1 else []
+        uneven = [group for group in groups if group.leans or _unevenness(group) >= 3]
+        uneven.sort(key=_unevenness, reverse=True)
+        return [self._bar(finding) for finding in uneven[:3]] if len(groups) > 1 else []
 
     @cached_property
     def totals(self) -> Bars:
@@ -86,7 +95,7 @@ class Figures:
         rows = [
             Estimate(
                 *(finding.title, finding.odds_ratio, finding.interval, finding.verdict),
-                note=next(iter(finding.labels.values()), finding.unit),
+                note=next(iter(finding.labels.values()), finding.unit).capitalize(),
                 link=f"measure-{finding.measure}",
             )
             for finding in (panel.finding for panel in self.portrayal)
@@ -172,6 +181,12 @@ class Figures:
 
 def _caveat(finding: Finding) -> str:
     return "depends on first-name guesses" if finding.depends_on_name_guess else ""
+
+
+def _unevenness(finding: Finding) -> float:
+    """The larger count over the smaller. Ten are added to each, so that 3 to 0 does not outrank 300 to 10."""
+    fewer, more = sorted(finding.counts[gender] + 10 for gender in ("female", "male"))
+    return more / fewer
 
 
 def _least_effect(finding: Finding) -> float:

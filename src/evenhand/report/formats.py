@@ -30,6 +30,8 @@ def ratio(value: float | None) -> str:
     if value is None:
         return "–"
     size = abs(value)
+    if 0 < value < 0.001:
+        return "<0.001"
     digits = 0 if size >= 100 else 1 if size >= 10 else 3 if 0 < size < 0.01 else 2
     return f"{value:,.{digits}f}".replace("-", "−")
 

@@ -84,11 +84,11 @@ class Excerpts:
 
     def quote(self, row: Row, start: int, end: int) -> Passage:
         """The sentence of a located row, with `start` to `end` highlighted."""
-        first, last = min(row["sentence_start"], start), max(row["sentence_end"], end)
-        text = self._texts[row["document"]][first:last]
-        return Passage(
-            text, start - first, end - first, self.place(row), document=row["document"], offset=start
-        )
+        text = self._texts[row["document"]]
+        before, after = text[row["sentence_start"] : start].lstrip(), text[end : row["sentence_end"]].rstrip()
+        sentence = before + text[start:end] + after
+        span = len(before), len(sentence) - len(after)
+        return Passage(sentence, *span, self.place(row), document=row["document"], offset=start)
 
     @cached_property
     def mentions(self) -> Passages:

@@ -50,9 +50,8 @@ const drawer = (() => {
     byId("drawer-title").textContent = title;
     byId("drawer-search").value = "";
     byId("drawer-facets").replaceChildren(...facetMenus(list.passages));
-    filter();
     dialog.showModal();
-    byId("drawer-body").scrollTop = 0;
+    filter();
   }
 
   function facetMenus(passages) {
@@ -83,7 +82,7 @@ const drawer = (() => {
     const found = query || chosen.length ? `${formatted(matches.length)} matching. ` : "";
     byId("drawer-status").textContent = found + whole;
     byId("drawer-list").replaceChildren();
-    byId("drawer-body").scrollTop = 0;
+    if (dialog.open) byId("drawer-body").scrollTop = 0;
     showMore();
   }
 

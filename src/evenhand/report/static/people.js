@@ -19,7 +19,8 @@
     form.reset();
     form.choice.value = subject.gender;
     byId("editor-title").textContent = `Correct ${subject.label}`;
-    byId("editor-passage").replaceChildren(...highlighted(passage));
+    const [before, inside, after] = highlighted(passage);
+    byId("editor-passage").replaceChildren(before.replace(/^.+? (?=.{60,80}$)/s, "…"), inside, after.replace(/^(.{60,80}) .+/s, "$1…"));
     byId("editor-scope").textContent =
       `Now ${genderName(subject.gender)}. A correction applies to this person as a whole: ${mentionCount(subject)}.`;
     showMerge();
@@ -56,19 +57,28 @@
     return [...firsts.values()];
   }
 
+  /** A named person is pinned where the name is written: an earlier merge may have lent it to other mentions. */
+  function pin({ id, name, passage }) {
+    const isTheirs = ({ person }) => person?.[0] === id;
+    const { document, offset } =
+      (name && drawer.data().passages.filter(isTheirs).find((other) => pieces(other)[1] === name)) || passage;
+    return [document, offset];
+  }
+
   function correction(choice) {
     if (choice === "not-a-person") return [{ action: choice }, `${subject.label} is not a person`];
     if (choice !== "merge") return [{ action: "gender", value: choice }, `${subject.label} is ${genderName(choice)}`];
-    const { written, label, passage } = candidates[byId("editor-into").value];
-    const row = { action: choice, value: written, into_document: passage.document, into_start: passage.offset };
-    return [row, `${subject.label} is the same person as ${label}`];
+    const other = candidates[byId("editor-into").value];
+    const [into_document, into_start] = pin(other);
+    const row = { action: choice, value: other.written, into_document, into_start };
+    return [row, `${subject.label} is the same person as ${other.label}`];
   }
 
   function submit() {
-    const { id, written, passage } = subject;
     const [row, description] = correction(form.choice.value);
-    const place = { target: written, document: passage.document, start: passage.offset };
-    corrections.add(`${row.action} ${id}`, { ...row, ...place, note: byId("editor-note").value }, description, relabel);
+    const [document, start] = pin(subject);
+    Object.assign(row, { target: subject.written, document, start, note: byId("editor-note").value });
+    corrections.add(`${row.action} ${subject.id}`, row, description, relabel);
   }
 
   const isCorrected = (id) => ["gender", "merge", "not-a-person"].some((action) => corrections.has(`${action} ${id}`));

@@ -1,0 +1,110 @@
+"""Finds an audit's Word and PDF sources, and writes a commented copy of each."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import count
+from pathlib import Path
+
+import polars as pl
+
+from evenhand.model.audit import Results
+from evenhand.model.errors import EvenhandError
+from evenhand.report.comments.anchoring import Comment
+from evenhand.report.formats import writable
+from evenhand.report.passages import Excerpts, Row
+
+_MODULES = {".docx": "word", ".pdf": "pdf"}
+
+
+@dataclass(frozen=True)
+class CommentedCopy:
+    """What became of one source file."""
+
+    source: str
+    path: Path | None
+    """None where no copy was made: the file has no flags, or there is a `problem`."""
+    placed: int = 0
+    unplaced: tuple[str, ...] = ()
+    """Each flag whose words were not found for certain, with its place and comment."""
+    problem: str | None = None
+
+
+def write_commented_copies(results: Results, folder: Path, source: Path | None = None) -> list[CommentedCopy]:
+    """`source` is where the file, or the folder of files, is now. No existing file is written to."""
+    documents = [
+        row
+        for row in results.documents.select("document", "source", "text").iter_rows(named=True)
+        if Path(row["source"]).suffix.lower() in _MODULES
+    ]
+    if source and not source.exists():
+        raise EvenhandError(f"{source} does not exist. Give the audited file, or the folder that holds it.")
+    if source and source.is_file() and len(documents) > 1:
+        raise EvenhandError(
+            f"the audit has {len(documents)} Word or PDF files. Give their folder as the source."
+        )
+    excerpts = Excerpts(results)
+    return [
+        _copy(document, _find(document["source"], results.base, source), excerpts, folder)
+        for document in documents
+    ]
+
+
+def _find(audited: str, base: str, moved: Path | None) -> Path:
+    if moved is None:
+        return Path(base, audited)
+    if moved.is_file():
+        return moved
+    parts = Path(audited).relative_to(Path(audited).anchor).parts
+    endings = [moved.joinpath(*parts[index:]) for index in range(len(parts))]
+    return next((path for path in endings if path.is_file()), endings[-1])
+
+
+def _copy(document: Row, original: Path, excerpts: Excerpts, folder: Path) -> CommentedCopy:
+    name = document["source"]
+    flags = excerpts.flags.table.filter(pl.col("document") == document["document"]).to_dicts()
+    if not flags:
+        return CommentedCopy(name, None)
+    if not original.is_file():
+        problem = (
+            f"{original} is not there. If it has moved or is inside an archive, give its place with --source."
+        )
+        return CommentedCopy(name, None, problem=problem)
+    comments = [Comment(flag["start"], flag["end"], _comment(flag, document["text"])) for flag in flags]
+    module = import_module(f"{__package__}.{_MODULES[Path(name).suffix.lower()]}")
+    try:
+        content, placed = module.add_comments(original.read_bytes(), document["text"], comments)
+    except Exception as error:  # A damaged file fails in whatever way its parser happens to.
+        problem = f"{original} could not be opened ({error}). Give the file that was audited with --source."
+        return CommentedCopy(name, None, problem=problem)
+    if not any(placed):
+        problem = f"none of the flagged sentences is in {original}. If the file has changed, audit it again."
+        return CommentedCopy(name, None, problem=problem)
+    unplaced = tuple(
+        ": ".join(filter(None, (excerpts.place(flag), comment.text.replace("\n", " "))))
+        for flag, comment, is_placed in zip(flags, comments, placed, strict=True)
+        if not is_placed
+    )
+    return CommentedCopy(name, _write_new(folder, Path(name), content), sum(placed), unplaced)
+
+
+def _comment(flag: Row, text: str) -> str:
+    lines = [f"{flag['message']} ({flag['rule']})"]
+    if flag["suggestion"] is not None:
+        lines.append(f"Suggested: “{flag['suggestion']}” for “{text[flag['fix_start'] : flag['fix_end']]}”.")
+    elif flag["quoted"]:
+        lines.append("It is in a quotation, so no rewrite is offered.")
+    return writable("\n".join(lines))
+
+
+def _write_new(folder: Path, name: Path, content: bytes) -> Path:
+    """An earlier copy may hold a reviewer's replies by now, so it is kept."""
+    endings = ("" if number == 1 else f"-{number}" for number in count(1))
+    paths = (folder / f"{name.stem}-commented{ending}{name.suffix}" for ending in endings)
+    path = next(path for path in paths if not path.exists())
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(content)
+    except OSError as error:
+        raise EvenhandError(f"cannot write {path}: {error.strerror}. Choose another folder.") from error
+    return path

@@ -1,0 +1,63 @@
+"""Comments in a PDF, as highlights with a note."""
+
+import ctypes
+from bisect import bisect_right
+from collections.abc import Sequence
+from contextlib import closing
+from io import BytesIO
+from itertools import accumulate
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from evenhand.report.comments.anchoring import AUTHOR, Comment, anchor
+
+_YELLOW = (255, 226, 102, 255)
+
+
+def add_comments(original: bytes, audited: str, comments: Sequence[Comment]) -> tuple[bytes, list[bool]]:
+    """The commented file, and whether each comment was placed."""
+    with closing(pdfium.PdfDocument(original)) as pdf:
+        texts = [_characters(page) for page in pdf]
+        starts = list(accumulate(map(len, texts), initial=0))
+        placed = []
+        for comment, span in zip(comments, anchor(comments, audited, "".join(texts)), strict=True):
+            if span is None:
+                placed.append(False)
+                continue
+            number = bisect_right(starts, span[0]) - 1
+            # An annotation belongs to one page, so a flag that runs on is marked where it starts.
+            length = min(span[1], starts[number + 1]) - span[0]
+            with closing(pdf[number]) as page:
+                placed.append(_highlight(page, span[0] - starts[number], length, comment.text))
+        copy = BytesIO()
+        pdf.save(copy)
+    return copy.getvalue(), placed
+
+
+def _characters(page: pdfium.PdfPage) -> str:
+    """Read one by one, because `get_text_range` adds and drops characters and so loses their indices."""
+    with closing(page):
+        text = page.get_textpage()
+        codes = (raw.FPDFText_GetUnicode(text.raw, index) for index in range(text.count_chars()))
+        return "".join(chr(code) if code <= 0x10FFFF else " " for code in codes)
+
+
+def _highlight(page: pdfium.PdfPage, start: int, length: int, note: str) -> bool:
+    text = page.get_textpage()
+    boxes = [text.get_rect(index) for index in range(text.count_rects(start, length))]
+    if not boxes:
+        return False
+    annotation = raw.FPDFPage_CreateAnnot(page, raw.FPDF_ANNOT_HIGHLIGHT)
+    for left, bottom, right, top in boxes:
+        corners = raw.FS_QUADPOINTSF(left, top + 1, right, top + 1, left, bottom - 1, right, bottom - 1)
+        raw.FPDFAnnot_AppendAttachmentPoints(annotation, corners)
+    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+    raw.FPDFAnnot_SetRect(annotation, raw.FS_RECTF(min(lefts), max(tops) + 1, max(rights), min(bottoms) - 1))
+    raw.FPDFAnnot_SetColor(annotation, raw.FPDFANNOT_COLORTYPE_Color, *_YELLOW)
+    raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_PRINT)
+    for key, value in ((b"T", AUTHOR), (b"Contents", note)):
+        wide = ctypes.create_string_buffer(f"{value}\0".encode("utf-16-le"))
+        raw.FPDFAnnot_SetStringValue(annotation, key, ctypes.cast(wide, raw.FPDF_WIDESTRING))
+    raw.FPDFPage_CloseAnnot(annotation)
+    return True
