@@ -11,13 +11,18 @@ from evenhand.model.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand.api import Audit, audit, audit_texts, load
+    from evenhand.checking import check
+    from evenhand.comparing import Comparison, compare
 
-__all__ = ["Audit", "EvenhandError", "audit", "audit_texts", "load"]
+__all__ = ["Audit", "Comparison", "EvenhandError", "audit", "audit_texts", "check", "compare", "load"]
 
 _MODULES = {
     "Audit": "api",
+    "Comparison": "comparing",
     "audit": "api",
     "audit_texts": "api",
+    "check": "checking",
+    "compare": "comparing",
     "load": "api",
 }
 

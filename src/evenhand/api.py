@@ -1,7 +1,7 @@
 """The Python face of a text audit. The command line calls the same functions."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,21 @@ import polars as pl
 from evenhand import folders, pipeline, store, tables
 from evenhand.config import load_settings
 from evenhand.model.audit import Results
-from evenhand.model.documents import Document, field_name
+from evenhand.model.documents import Document, Skipped, field_name
 from evenhand.model.errors import EvenhandError
+from evenhand.model.settings import Settings
 
 PathLike = str | os.PathLike[str]
+
+_COPIES = pl.Schema(
+    {
+        "source": pl.String,
+        "path": pl.String,
+        "placed": pl.Int64,
+        "unplaced": pl.List(pl.String),
+        "problem": pl.String,
+    }
+)
 
 
 class Audit:
@@ -93,6 +104,17 @@ class Audit:
             store.write_tables(self._results, staging)
             write_report(self._results, staging)
 
+    def export(self, folder: PathLike, source: PathLike | None = None) -> pl.DataFrame:
+        """Copy each audited Word or PDF file into `folder`, with its flags as comments in place.
+
+        `source` is where the file or its folder is now, if it has moved. The table says what became of each.
+        """
+        from evenhand.report import write_commented_copies
+
+        copies = write_commented_copies(self._results, Path(folder), Path(source) if source else None)
+        rows = [(c.source, c.path and str(c.path), c.placed, list(c.unplaced), c.problem) for c in copies]
+        return pl.DataFrame(rows, schema=_COPIES, orient="row")
+
 
 def audit(
     paths: PathLike | Iterable[PathLike],
@@ -110,8 +132,6 @@ def audit(
 
     chosen = load_settings(config, **settings)
     listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    if not listed:
-        raise EvenhandError("there is nothing to audit. Give at least one file or folder.")
     return Audit(pipeline.audit(read(listed, chosen), chosen, workers))
 
 
@@ -123,7 +143,7 @@ def audit_texts(
     workers: int | None = None,
     **settings: Any,
 ) -> Audit:
-    """Audit strings. Like exam items, they stand alone: a name in two of them is two people.
+    """Audit strings. Like exam items, they stand alone: the Tom of one is not the Tom of another.
 
     A mapping's keys are the documents' ids; otherwise these are "1", "2" and so on. `metadata` holds
     one mapping for each text, such as `{"grade": 3}`, for `by` and `cluster_by` to name.
@@ -138,7 +158,7 @@ def audit_texts(
         raise EvenhandError(
             f'metadata needs one mapping for each of the {len(texts)} texts, like {{"grade": 3}}.'
         )
-    return Audit(pipeline.audit(_records(texts, fields), chosen, workers))
+    return Audit(pipeline.audit(_records(texts, fields, chosen), chosen, workers))
 
 
 def load(folder: PathLike) -> Audit:
@@ -146,11 +166,25 @@ def load(folder: PathLike) -> Audit:
     return Audit(store.load(Path(folder)))
 
 
-def _records(texts: Mapping[str, str], metadata: list[Mapping[str, object]]) -> Iterator[Document]:
+def _records(
+    texts: Mapping[str, str], metadata: list[Mapping[str, object]], settings: Settings
+) -> list[Document | Skipped]:
+    from evenhand.reading.language import not_english, other_language
+
+    records: list[Document | Skipped] = []
     for (key, text), fields in zip(texts.items(), metadata, strict=True):
         if not isinstance(text, str):
             raise EvenhandError(
                 f"text {key} is {type(text).__name__}, not a string. Leave it out or convert it."
             )
+        # Half of a surrogate pair cannot be stored. One "?" in its place keeps every offset.
+        text = text.encode(errors="replace").decode()
+        if "other-languages" not in settings.include and (language := other_language(text)):
+            records.append(Skipped(f"text {key}", not_english(language)))
+            continue
         values = {field_name(str(name)): str(value) for name, value in fields.items() if value is not None}
-        yield Document(str(key), "<text>", text, metadata=values, is_record=True)
+        records.append(Document(str(key), "<text>", text, metadata=values, is_record=True))
+    if not any(isinstance(record, Document) for record in records):
+        first = next((f"{item.source} {item.reason}" for item in records if isinstance(item, Skipped)), None)
+        raise EvenhandError(f"there is nothing to audit: {first or 'give at least one text'}.")
+    return records

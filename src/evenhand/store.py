@@ -56,8 +56,7 @@ def write_tables(results: Results, folder: Path) -> None:
     if results.corrections:
         tables |= {name: getattr(results.corrections, name) for name in _ORIGINALS}
     for name, table in tables.items():
-        # Through a Python file, so that a full disk is an OSError and a path is never taken for a URL.
-        (folder / f"{name}.parquet").write_bytes(_parquet(table))
+        write_table(folder, name, table)
 
 
 def load(folder: Path) -> Results:
@@ -68,9 +67,9 @@ def load(folder: Path) -> Results:
         raise EvenhandError(
             f"{folder / folders.SUMMARY} is damaged at {key}. Audit the text again."
         ) from error
-    parts: dict[str, Any] = vars(summary) | {name: _read_table(folder, name) for name in _TABLES}
+    parts: dict[str, Any] = vars(summary) | {name: read_table(folder, name) for name in _TABLES}
     if summary.corrections:
-        originals = {name: _read_table(folder, name) for name in _ORIGINALS}
+        originals = {name: read_table(folder, name) for name in _ORIGINALS}
         parts["corrections"] = Corrections(**vars(summary.corrections), **originals)
     return Results(**parts)
 
@@ -86,13 +85,14 @@ def saved_corrections(folder: Path) -> list[Correction]:
         return []
 
 
-def _parquet(table: pl.DataFrame) -> bytes:
+def write_table(folder: Path, name: str, table: pl.DataFrame) -> None:
+    # Python does the writing, so that a full disk is an OSError and a path is never taken for a pattern.
     buffer = BytesIO()
     table.write_parquet(buffer)
-    return buffer.getvalue()
+    (folder / f"{name}.parquet").write_bytes(buffer.getbuffer())
 
 
-def _read_table(folder: Path, name: str) -> pl.DataFrame:
+def read_table(folder: Path, name: str) -> pl.DataFrame:
     path = folder / f"{name}.parquet"
     try:
         return pl.read_parquet(path.read_bytes())

@@ -37,7 +37,12 @@ def test_a_new_result_replaces_our_files_and_keeps_the_users(tmp_path):
 
 @pytest.mark.parametrize(
     "name, text",
-    [("notes.txt", "mine"), ("audit.json", '{"format_version": 1}'), ("audit.json", "[]"), ("audit.json", "{")],
+    [
+        ("notes.txt", "mine"),
+        ("audit.json", '{"format_version": 1}'),
+        ("audit.json", "[]"),
+        ("audit.json", "{"),
+    ],
 )
 def test_a_folder_that_is_not_an_audit_is_left_alone(tmp_path, name, text):
     (tmp_path / name).write_text(text)
@@ -61,7 +66,10 @@ def test_a_newer_format_is_neither_read_nor_replaced(tmp_path):
 
 def test_a_failure_while_writing_leaves_the_earlier_result_whole(tmp_path):
     write(tmp_path, "old")
-    with pytest.raises(EvenhandError, match="No space left"), folders.writing(tmp_path, "audit", {}) as staging:
+    with (
+        pytest.raises(EvenhandError, match="No space left"),
+        folders.writing(tmp_path, "audit", {}) as staging,
+    ):
         (staging / "report.html").write_text("new")
         raise OSError(28, "No space left on device")
     assert contents(tmp_path) == {"report.html": "old", "charts/a.svg": "old"}

@@ -7,6 +7,7 @@ from pathlib import Path
 from evenhand.cli.console import plural, say, warn
 from evenhand.model.audit import Results
 from evenhand.model.corrections import Change, Correction
+from evenhand.model.documents import OPTIONAL_PARTS, LeftOut
 from evenhand.model.findings import Finding
 
 _MOST_LINES = 12
@@ -15,10 +16,11 @@ _MOST_LINES = 12
 def show_audit(results: Results) -> None:
     corpus = results.corpus[0]
     say(f"Read {plural(corpus.documents, 'document')}, {plural(corpus.words, 'word')}.")
-    if results.left_out:
-        kinds = ", ".join(dict.fromkeys(part.kind for part in results.left_out))
-        words = sum(part.words for part in results.left_out)
-        say(f"Left out {plural(words, 'word')} ({kinds}). --include brings a part back.")
+    left_out: Counter[str] = Counter()
+    for part in results.left_out:
+        left_out[_how_to_include(part)] += part.words
+    for line in _first([f"Left out {plural(words, 'word')}: {what}." for what, words in left_out.items()]):
+        say(line)
     for line in _first([f"skipped {item.source}: {item.reason}" for item in results.skipped]):
         warn(line)
 
@@ -65,6 +67,12 @@ def show_corrections(results: Results, earlier: Sequence[Correction]) -> None:
 
 def show_report(folder: Path) -> None:
     say(f"Report: {folder / 'report.html'}")
+
+
+def _how_to_include(part: LeftOut) -> str:
+    if part.kind == "column":
+        return f"the column {part.heading} (--text-column names the columns to read)"
+    return f"{part.kind} (--include {part.kind} reads it)" if part.kind in OPTIONAL_PARTS else part.kind
 
 
 def _first(lines: list[str]) -> list[str]:

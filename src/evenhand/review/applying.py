@@ -1,7 +1,7 @@
 """Applies corrections, one after another, to the labels that the models gave."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import polars as pl
@@ -9,9 +9,12 @@ import polars as pl
 from evenhand.model.corrections import Change, Correction, Outcome
 from evenhand.model.findings import Finding
 from evenhand.review.matching import Finder, NoMatch, Reference, Span
+from evenhand.review.sheets import spelled
 
 _EDITED = ("person", "name", "gender", "evidence", "cue", "animal", "generic")
-_RULES_ABOUT_THE_NAMELESS = {"generic-he", "generic-she", "defined-by-relation"}
+_READ = ("document", "start", "end", "text", "kind", "marked", "titles", "possession", "sentence_start")
+
+Row = dict[str, Any]
 
 
 def apply_corrections(
@@ -59,17 +62,16 @@ class _Labels:
 
     def __init__(self, mentions: pl.DataFrame, flags: pl.DataFrame, documents: pl.DataFrame):
         self._mentions, self._flags = mentions, flags
-        read = ("document", "start", "end", "text", "kind", "marked", "titles")
-        self._rows: list[dict[str, Any]] = mentions.select(*read, *_EDITED).to_dicts()
-        self._people: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        self._rows: list[Row] = mentions.select(*_READ, *_EDITED).to_dicts()
+        self._people: dict[str, list[Row]] = defaultdict(list)
         for mention in self._rows:
             self._people[mention["person"]].append(mention)
         self._removed: set[str] = set()
         self._dropped_flags: set[int] = set()
         self._rules: list[str] = flags["rule"].to_list()
-        self._flags_in: dict[str, list[Span]] = defaultdict(list)
-        for row, cells in enumerate(flags.select("document", "start", "end").iter_rows()):
-            self._flags_in[cells[0]].append(Span(row, *cells))
+        self._flags_in: dict[str, list[Row]] = defaultdict(list)
+        for flag in flags.with_row_index("row").to_dicts():
+            self._flags_in[flag["document"]].append(flag)
 
         written = [mention["text"] if mention["kind"] == "name" else None for mention in self._rows]
         names = [mentions["name"].to_list(), written, [_untitled(mention) for mention in self._rows]]
@@ -98,7 +100,7 @@ class _Labels:
         gender = _gender(self._people[stays]) or _gender(everyone) or "unknown"
         if name:
             nameless = [mention for mention in everyone if not mention["name"]]
-            message += self._drop_flags_on(nameless, _RULES_ABOUT_THE_NAMELESS)
+            message += self._withdraw_flags(nameless, _needs_no_name)
         if regendered := [mention for mention in everyone if mention["gender"] != gender]:
             message += f"; {_count(len(regendered), 'mention')} became {gender}{_caution(regendered, gender)}"
         for mention in regendered:
@@ -116,12 +118,13 @@ class _Labels:
     def remove(self, correction: Correction) -> str:
         people = self._targets(correction)
         self._removed.update(people)
-        flags = self._drop_flags_on(self._mentions_of(people), set(self._rules))
+        flags = self._withdraw_flags(self._mentions_of(people), _needs_a_person)
         return f"{self._describe(people)} no longer counted{flags}"
 
     def dismiss(self, correction: Correction) -> str:
         def flag(span: Span) -> int | None:
-            return span.row if correction.value in ("", self._rules[span.row]) else None
+            is_of_rule = not correction.value or spelled(correction.value, [self._rules[span.row]])
+            return span.row if is_of_rule else None
 
         reference = Reference(correction.target, correction.document, correction.start)
         rows = self._flag_finder.find(reference, flag, f"{correction.value} flag".strip())
@@ -175,15 +178,15 @@ class _Labels:
             return present
         raise NoMatch(f"an earlier row says that {self._describe(people)} is not a person")
 
-    def _mentions_of(self, people: Iterable[str]) -> list[dict[str, Any]]:
+    def _mentions_of(self, people: Iterable[str]) -> list[Row]:
         return [mention for person in people for mention in self._people[person]]
 
-    def _drop_flags_on(self, mentions: list[dict[str, Any]], rules: set[str]) -> str:
+    def _withdraw_flags(self, mentions: list[Row], rests_on: Callable[[Row, Row], bool]) -> str:
         rows = {
-            flag.row
+            flag["row"]
             for mention in mentions
             for flag in self._flags_in[mention["document"]]
-            if flag.start < mention["end"] and mention["start"] < flag.end and self._rules[flag.row] in rules
+            if rests_on(flag, mention)
         } - self._dropped_flags
         self._dropped_flags |= rows
         return f"; {_count(len(rows), 'flag')} withdrawn" if rows else ""
@@ -195,18 +198,39 @@ class _Labels:
         return f"“{first['name'] or first['text']}” ({several}{mentions})"
 
 
-def _untitled(mention: dict[str, Any]) -> str | None:
+def _overlaps(flag: Row, mention: Row) -> bool:
+    return bool(flag["start"] < mention["end"] and mention["start"] < flag["end"])
+
+
+def _needs_no_name(flag: Row, mention: Row) -> bool:
+    """A named person is not anyone at all, nor only a relative, and may truly be "the chairman"."""
+    is_own_word = flag["rule"] == "marked-term" and mention["marked"]
+    is_for_the_nameless = flag["rule"] in ("generic-he", "generic-she", "defined-by-relation")
+    return _overlaps(flag, mention) and (is_own_word or is_for_the_nameless)
+
+
+def _needs_a_person(flag: Row, mention: Row) -> bool:
+    """The flag is on the mention, or on its relative: "daughter" in "Venus's daughter"."""
+    is_relative = (
+        flag["rule"] == "defined-by-relation"
+        and flag["sentence_start"] == mention["sentence_start"]
+        and flag["text"] == mention["possession"]
+    )
+    return is_relative or _overlaps(flag, mention)
+
+
+def _untitled(mention: Row) -> str | None:
     """ "Ada Okafor" for "Dr. Ada Okafor". A title is all that tells Mr. from Mrs. Okafor, so that stays."""
     words = [word for word in mention["text"].split() if word.lower().rstrip(".") not in mention["titles"]]
     return " ".join(words) if mention["kind"] == "name" and len(words) > 1 else None
 
 
-def _gender(mentions: list[dict[str, Any]]) -> str | None:
+def _gender(mentions: list[Row]) -> str | None:
     known = Counter(mention["gender"] for mention in mentions if mention["gender"] != "unknown")
     return known.most_common(1)[0][0] if known else None
 
 
-def _caution(mentions: list[dict[str, Any]], gender: str) -> str:
+def _caution(mentions: list[Row], gender: str) -> str:
     """Gendered words that disagree with a correction mean a slip, or two people taken for one."""
     words = {m["text"].lower() for m in mentions if m["marked"] and m["gender"] not in (gender, "unknown")}
     return f", although the text says {', '.join(sorted(words))}" if words else ""

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 
 from evenhand.model.corrections import COLUMNS, Correction
 from evenhand.model.errors import EvenhandError
-from evenhand.model.flags import RULE_SUMMARIES
 
 Rows = Iterable[tuple[int, Mapping[str, str]]]
 """Each row's number in the spreadsheet, and its cells by column."""
@@ -68,8 +67,6 @@ def _correction(cells: dict[str, str], where: str) -> Correction:
         )
     if cells["action"] == "gender":
         choose("value", _GENDERS)
-    elif cells["action"] == "dismiss" and cells["value"]:
-        choose("value", RULE_SUMMARIES)
     elif cells["action"] == "merge" and not cells["value"]:
         raise EvenhandError(f"{where}: value is empty. Write the name of the person to merge into.")
     for column in ("start", "into_start"):
