@@ -1,0 +1,148 @@
+"""Decides which references are one person, from the resolver's scores and from what cannot be."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from evenhand.model.mentions import Gender
+from evenhand.people.encoding import Floats
+from evenhand.people.names import clash
+from evenhand.people.references import Reference
+from evenhand.people.resolver import Scores
+
+RELUCTANCE = {"pronoun": 0.25, "noun": 0.7, "name": 1.0}
+"""How much the chance of having no antecedent weighs against the likeliest chain."""
+PLURAL_RELUCTANCE = 2.0
+NEGLIGIBLE = 0.003
+DECISIVE_VOTES = 1.5
+
+
+@dataclass(eq=False)
+class Chain:
+    members: list[int]
+    gender: Gender
+    """What the members state or, for a named person, what their pronouns have voted."""
+    guess: Gender
+    plural: bool | None
+    """None while the chain holds only "they", which may be one person or many."""
+    bearers: set[int] = field(default_factory=set)
+    """Whose name it holds. More than one while a shared surname is still undecided."""
+
+    def admits(self, other: "Chain") -> bool:
+        if clash(self.gender, other.gender) or {self.plural, other.plural} == {True, False}:
+            return False
+        if self.bearers and other.bearers:
+            return bool(self.bearers & other.bearers)
+        for they, rest in ((self, other), (other, self)):
+            if they.plural is None and rest.gender in ("female", "male"):
+                return False
+        return True
+
+
+def find_chains(scores: Scores, name_guess: bool) -> list[list[Reference]]:
+    linker = _Linker(scores)
+    links = scores.links if name_guess else scores.links_without_names
+    linker.join_names()
+    linker.vote(links)
+    for position in range(len(scores.references)):
+        linker.link(position, links, respect_names=name_guess)
+    linker.settle_surnames()
+    if name_guess:
+        # A pronoun outranks a first name, but only once no one else has a claim to it.
+        for position in linker.orphan_pronouns():
+            linker.link(position, scores.links_without_names, respect_names=False)
+    chains = dict.fromkeys(linker.chain_of)
+    return [[scores.references[position] for position in sorted(chain.members)] for chain in chains]
+
+
+class _Linker:
+    def __init__(self, scores: Scores) -> None:
+        self.scores = scores
+        self.references = scores.references
+        self.chain_of = [
+            Chain([position], r.gender, r.guess, None if r.is_they else r.plural, set(r.bearers))
+            for position, r in enumerate(scores.references)
+        ]
+
+    def merge(self, one: Chain, other: Chain) -> None:
+        if one is other:
+            return
+        if len(one.members) < len(other.members):
+            one, other = other, one
+        one.members += other.members
+        one.gender = other.gender if one.gender == "unknown" else one.gender
+        one.guess = other.guess if one.guess == "unknown" else one.guess
+        one.plural = other.plural if one.plural is None else one.plural
+        one.bearers = one.bearers & other.bearers or one.bearers | other.bearers
+        for position in other.members:
+            self.chain_of[position] = one
+
+    def join_names(self) -> None:
+        self.first_naming: dict[int, int] = {}
+        for position, reference in enumerate(self.references):
+            if len(reference.bearers) == 1:
+                first = self.first_naming.setdefault(reference.bearers[0], position)
+                if self.chain_of[first].admits(self.chain_of[position]):
+                    self.merge(self.chain_of[first], self.chain_of[position])
+
+    def vote(self, links: Floats) -> None:
+        """Settles a well-attested person's gender up front, so that one early bad link cannot flip it."""
+        votes: dict[Chain, Counter[Gender]] = defaultdict(Counter)
+        for position, reference in enumerate(self.references):
+            if reference.gender != "unknown" and not reference.plural:
+                for chain, chance in self.chances(position, links).items():
+                    if chain.bearers and chain.gender == "unknown":
+                        votes[chain][reference.gender] += chance  # type: ignore[assignment]
+        for chain, tally in votes.items():
+            gender, count = tally.most_common(1)[0]
+            if count + (chain.guess == gender) > DECISIVE_VOTES and count > 2 * (tally.total() - count):
+                chain.gender = gender
+
+    def chances(self, position: int, links: Floats) -> dict[Chain, float]:
+        """A person mentioned several times shares out the chance of a link; this adds it up again."""
+        totals: dict[Chain, float] = defaultdict(float)
+        row = links[position]
+        for slot in (row > NEGLIGIBLE).nonzero()[0]:
+            totals[self.chain_of[self.scores.antecedents[position, slot]]] += float(row[slot])
+        return totals
+
+    def link(self, position: int, links: Floats, respect_names: bool) -> None:
+        reference, own = self.references[position], self.chain_of[position]
+        options = {
+            chain: chance
+            for chain, chance in self.chances(position, links).items()
+            if chain is own or (own.admits(chain) and not (respect_names and _against_name(own, chain)))
+        }
+        if not options:
+            return
+        best = max(options, key=options.__getitem__)
+        reluctance = PLURAL_RELUCTANCE if reference.plural else RELUCTANCE[reference.kind]
+        if options[best] > max(reluctance * (1 - links[position].sum()), 0.05):
+            self.merge(own, best)
+
+    def settle_surnames(self) -> None:
+        """A shared surname that no link has settled goes to its last-mentioned bearer who fits."""
+        last_seen: dict[int, int] = {}
+        for position in range(len(self.references)):
+            chain = self.chain_of[position]
+            known = [bearer for bearer in sorted(chain.bearers) if bearer in self.first_naming]
+            for bearer in sorted(
+                known, key=lambda bearer: -last_seen.get(bearer, -self.first_naming[bearer])
+            ):
+                theirs = self.chain_of[self.first_naming[bearer]]
+                if theirs is chain or (chain.admits(theirs) and not _against_name(chain, theirs)):
+                    self.merge(chain, theirs)
+                    last_seen[bearer] = position + 1
+                    break
+
+    def orphan_pronouns(self) -> list[int]:
+        """The first of each chain of singular pronouns that has found nobody to refer to."""
+        return [
+            min(chain.members)
+            for chain in dict.fromkeys(self.chain_of)
+            if chain.gender != "unknown" and all(self.references[m].kind == "pronoun" for m in chain.members)
+        ]
+
+
+def _against_name(one: Chain, other: Chain) -> bool:
+    likely = [chain.guess if chain.gender == "unknown" else chain.gender for chain in (one, other)]
+    return clash(*likely) and "nonbinary" not in likely

@@ -1,0 +1,76 @@
+"""From documents to their mentions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from spacy.tokens import Doc
+
+from evenhand.model.documents import Document
+from evenhand.model.mentions import Mention
+from evenhand.model.settings import Settings
+from evenhand.people import context, gender
+from evenhand.people.chains import find_chains
+from evenhand.people.parsing import parse
+from evenhand.people.references import Reference
+from evenhand.people.resolver import Scores, resolve
+
+
+def find_people(
+    documents: Iterable[Document], settings: Settings
+) -> Iterator[tuple[Document, Doc, list[Mention]]]:
+    for doc, document in parse((document.text, document) for document in documents):
+        yield document, doc, mentions_of(document.id, resolve(doc), settings)
+
+
+def mentions_of(document: str, scores: Scores, settings: Settings) -> list[Mention]:
+    starts = {reference.head.i: reference.span.start_char for reference in scores.references}
+    mentions = []
+    for number, chain in enumerate(find_chains(scores, settings.name_guess), 1):
+        name, animal = _fullest_name(chain), _is_animal(chain)
+        labels = gender.label(chain, scores.references, settings)
+        single = not all(reference.plural for reference in chain)
+        for reference, label in zip(chain, labels, strict=True):
+            span, sentence = reference.span, reference.head.sent
+            role, verb = context.role_and_verb(reference)
+            partner = context.joined_to(reference)
+            mentions.append(
+                Mention(
+                    document,
+                    span.start_char,
+                    span.end_char,
+                    span.text,
+                    reference.kind,
+                    person=f"{document}#{number}",
+                    name=name,
+                    **label._asdict(),
+                    word=reference.word,
+                    plural=not single,
+                    animal=animal,
+                    generic=round(reference.generic, 3),
+                    sentence_start=min(sentence.end_char - len(sentence.text.lstrip()), span.start_char),
+                    sentence_end=max(sentence.start_char + len(sentence.text.rstrip()), span.end_char),
+                    role=role,
+                    verb=verb,
+                    possession=context.possession(reference),
+                    modifiers=context.modifiers(reference),
+                    titles=list(reference.name.titles) if reference.name else [],
+                    joined_to=None if partner is None else starts.get(partner.i),
+                )
+            )
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def _fullest_name(chain: Sequence[Reference]) -> str | None:
+    """ "Abraham Lincoln" rather than "Lincoln" or "President Abraham Lincoln", but "Mrs. Bennet"."""
+
+    def fullness(reference: Reference) -> tuple[int, bool, bool, bool]:
+        assert reference.name
+        parts, titled = len(reference.name.parts), bool(reference.name.titles)
+        return parts, bool(reference.name.numeral), titled == (parts < 2), not reference.span.text.isupper()
+
+    named = [reference for reference in chain if reference.name]
+    return " ".join(max(named, key=fullness).span.text.split()) if named else None
+
+
+def _is_animal(chain: Sequence[Reference]) -> bool:
+    telling = [reference for reference in chain if reference.kind != "pronoun"] or chain
+    return sum(reference.animal for reference in telling) > len(telling) / 2

@@ -1,0 +1,123 @@
+"""Takes a name apart, and decides which names in a document are one person's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from evenhand.model.mentions import Gender
+from evenhand.people import lexicon
+
+NUMERAL = re.compile(r"(?=[IVX]{2}|[IV]$)X{0,3}(IX|IV|V?I{0,3})")
+SUFFIXES = {"jr", "sr", "esq", "phd", "md"}
+BEFORE_SURNAME = lexicon.HONORIFICS | {"dr"}
+
+
+@dataclass(frozen=True)
+class Name:
+    titles: tuple[str, ...]
+    parts: tuple[str, ...]
+    """Given names and surname, in lower case. Empty for a bare title such as "Mom"."""
+    numeral: str = ""
+    gender: Gender = "unknown"
+    """What the titles say."""
+    cue: str = ""
+    """The gendered title as written."""
+
+    @property
+    def guess(self) -> Gender:
+        """What the first name says. In "Dr. Leslie" or "President Grant" there is none."""
+        if self.titles and len(self.parts) == 1 and self.titles[-1] not in ("saint", "st", "cousin", "pope"):
+            return "unknown"
+        return lexicon.first_name_gender(self.parts)
+
+    @property
+    def likely_gender(self) -> Gender:
+        return self.gender if self.gender != "unknown" else self.guess
+
+
+def parse_name(text: str) -> Name:
+    words = re.findall(r"[^\s.,“”\"()]+\.?", text.replace("’", "'"))
+    while len(words) > 1 and words[-1].lower().rstrip(".") in SUFFIXES:
+        words.pop()
+    numeral = words.pop().rstrip(".") if len(words) > 1 and NUMERAL.fullmatch(words[-1].rstrip(".")) else ""
+    plain = [word.lower().rstrip(".") for word in words]
+    # The last word of several is a surname even when it looks like a title: Stephen King, Mrs. Bishop.
+    titled = [i for i, word in enumerate(plain[: max(len(plain) - 1, 1)]) if lexicon.title_gender(word)]
+    if titled and titled[0] > 0 and lexicon.first_name_gender(tuple(plain)) != "unknown":
+        titled = []  # Coretta King Smith
+    if len(plain) > 1 and plain[-1] in ("mother", "father", "lady") and not titled:
+        titled = [len(plain) - 1]  # Fairy Mother, First Lady
+    first = titled[-1] + 1 if titled else 0
+    for index in titled:
+        if (gender := lexicon.title_gender(plain[index])) and gender != "unknown":
+            return Name(tuple(plain[i] for i in titled), tuple(plain[first:]), numeral, gender, words[index])
+    return Name(tuple(plain[i] for i in titled), tuple(plain[first:]), numeral)
+
+
+def clash(one: Gender, other: Gender) -> bool:
+    return one != other and "unknown" not in (one, other)
+
+
+def same_full_name(one: Name, other: Name) -> bool:
+    """Franklin D. Roosevelt is Franklin Roosevelt, but John Quincy Adams need not be John Adams."""
+    if (one.parts[0], one.parts[-1], one.numeral) != (other.parts[0], other.parts[-1], other.numeral):
+        return False
+    if clash(one.likely_gender, other.likely_gender):  # Mrs. John Dashwood
+        return False
+    shorter, longer = sorted((one.parts[1:-1], other.parts[1:-1]), key=len)
+    if not shorter:
+        return all(len(middle) == 1 for middle in longer)
+    return len(shorter) == len(longer) and all(
+        a == b or (min(len(a), len(b)) == 1 and a[0] == b[0]) for a, b in zip(shorter, longer, strict=True)
+    )
+
+
+def bearers(names: Sequence[Name]) -> list[tuple[int, ...]]:
+    """For each name, the people it may stand for: one, or several for a shared surname."""
+    people: list[list[Name]] = []
+    by_part: dict[str, list[int]] = defaultdict(list)
+    options: dict[Name, tuple[int, ...]] = {}
+    for name in sorted(dict.fromkeys(names), key=_vagueness):
+        key = name.parts[-1] if name.parts else " ".join(name.titles)
+        if len(name.parts) == 1 and key not in by_part and key.removesuffix("s") in by_part:
+            key = key.removesuffix("s")  # a possessive that lost its apostrophe
+        fitting = [person for person in by_part.get(key, ()) if _fits(name, people[person])]
+        if not fitting:
+            fitting = [len(people)]
+            people.append([])
+            for part in {key, *name.parts}:
+                by_part[part].append(fitting[0])
+        if len(fitting) == 1:
+            people[fitting[0]].append(name)
+        options[name] = tuple(fitting)
+    return [options[name] for name in names]
+
+
+def _vagueness(name: Name) -> tuple[bool, ...]:
+    """Fuller names found the people; vaguer ones then join them."""
+    initialled = any(len(middle) == 1 for middle in name.parts[1:-1])
+    bare = name.gender == "unknown"
+    maybe_possessive = "".join(name.parts).endswith("s")
+    return len(name.parts) < 2, not initialled, not name.numeral, bare, not name.titles, maybe_possessive
+
+
+def _fits(name: Name, known: Sequence[Name]) -> bool:
+    founder = known[0]
+    if not name.parts or not founder.parts:
+        return name.parts == founder.parts
+    if len(name.parts) > 1:
+        ends_alike = len(founder.parts) > len(name.parts) and founder.parts[1:] == name.parts
+        return same_full_name(name, founder) or (ends_alike and not name.titles)  # Van Buren
+    if name.numeral and name.numeral != founder.numeral:
+        return False
+    if any(clash(name.gender, other.gender) for other in known):
+        return False
+    if len(founder.parts) > 1 and clash(name.gender, founder.likely_gender):
+        return False
+    honorifics = {title for other in (name, *known) for title in other.titles if title in ("mrs", "miss")}
+    if len(honorifics) > 1:
+        return False
+    if BEFORE_SURNAME.intersection(name.titles):  # Mr. Thomas is not Thomas Hardy
+        return name.parts[0] == founder.parts[-1] or lexicon.first_name_gender(founder.parts) == "unknown"
+    return True

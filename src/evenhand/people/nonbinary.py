@@ -1,0 +1,52 @@
+"""Tells a "they" or "xe" used for one particular person from one used for a group or for anyone."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from evenhand import wordlists
+from evenhand.people import lexicon, syntax
+from evenhand.people.references import Reference
+
+LOOK_BACK = 120
+"""Tokens before a "they" in which any group would be a likelier meaning than one person."""
+
+
+def is_generic(chain: Sequence[Reference]) -> bool:
+    """ "A student should bring xyr book" is about no one in particular."""
+    pronouns = [reference.generic for reference in chain if reference.kind == "pronoun"]
+    stated = any(reference.name or reference.evidence == "statement" for reference in chain)
+    return not stated and bool(pronouns) and sum(pronouns) > len(pronouns) / 2
+
+
+def singular_they(chain: Sequence[Reference], everyone: Sequence[Reference]) -> Reference | None:
+    """A "they" in the chain of a named person that could mean nobody else.
+
+    A plural "they" taken for singular would invent a non-binary person, so any doubt leaves none.
+    """
+    names = [reference.name for reference in chain if reference.name and reference.name.parts]
+    if not names or any(reference.head.tag_ == "NNPS" for reference in chain):
+        return None
+    clear = [r for r in chain if r.is_they and (r.word == "themself" or _has_no_rival(r, chain, everyone))]
+    return clear[0] if clear else None
+
+
+def _has_no_rival(they: Reference, chain: Sequence[Reference], everyone: Sequence[Reference]) -> bool:
+    head = they.head
+    start = max(head.i - LOOK_BACK, 0)
+    first, last = (bisect_left(everyone, i, key=lambda r: r.head.i) for i in (start, head.i))
+    own = {reference.head.i for reference in chain}
+    before = everyone[first:last]
+    if not any(reference.name and reference.head.i in own for reference in before):
+        return False
+    verb = syntax.governing_verb(head)
+    subject = syntax.subject_of(verb) if verb is not None else None
+    # In "Sam packed their bag" the clause's subject is the owner, whoever else is about.
+    owner = lexicon.pronoun_case(head) == "determiner" and subject is not None and subject.i in own
+    for other in before:
+        if other.head.i in own:
+            if other.head.conjuncts and other.kind != "noun":
+                return False
+        elif other.plural or not owner:
+            return False
+    groups = wordlists.words("collective-nouns.txt")
+    return not any(token.lemma_.lower() in groups for token in head.doc[start : head.i])

@@ -1,0 +1,202 @@
+"""Chooses each reference's possible antecedents, and describes every such pair to the resolver.
+
+Gender enters only here, and only as agree, clash or unknown.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.tokens import Doc, Token
+
+from evenhand.people import lexicon, syntax
+from evenhand.people.encoding import Ints
+from evenhand.people.references import Reference
+
+BEHIND, AHEAD = 36, 3
+FORMS = 9
+ROLES = {"nsubj": 1, "nsubjpass": 2, "dobj": 3, "dative": 3, "pobj": 4, "poss": 5, "attr": 6, "appos": 7}
+ROLES |= {"conj": 8, "compound": 9, "nmod": 9}
+GENDERS = {"unknown": 0, "female": 1, "male": 2, "nonbinary": 3}
+STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 100, 200])
+SLOTS_A_FEATURE = 160
+FEATURES = 14
+AGREEMENT = 2
+"""The position of the gender feature, whose value divided by FORMS is one of the five below."""
+OPEN, AGREE, CLASH, NAME_AGREES, NAME_CLASHES = range(5)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    antecedents: Ints
+    """For each reference, a row of candidates' positions, padded with -1."""
+    features: Ints
+
+
+def describe_pairs(doc: Doc, references: Sequence[Reference]) -> Pairs:
+    def column(values: object) -> Ints:
+        return np.array(values, np.int64)
+
+    sentence_of, paragraph_of, quote_of = _places(doc)
+    token = column([r.head.i for r in references])
+    sentence, paragraph, quote = sentence_of[token], paragraph_of[token], quote_of[token]
+    form = column([_form(r) for r in references])
+    role = column([ROLES.get(r.head.dep_, 0) for r in references])
+    stated = column([GENDERS[r.gender] for r in references])
+    likely = np.where(stated > 0, stated, column([GENDERS[r.guess] for r in references]))
+    keys = [r.bearers or r.word for r in references]
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    identity = column([numbers[key] for key in keys])
+    determiner = column([_determiner(r) for r in references])
+
+    j = _candidates(sentence, identity, form)
+    i = np.arange(len(references))[:, None]
+    agreement = np.select(
+        [(likely[i] == 0) | (likely[j] == 0), (stated[i] > 0) & (stated[j] > 0)],
+        [OPEN, np.where(likely[i] == likely[j], AGREE, CLASH)],
+        np.where(likely[i] == likely[j], NAME_AGREES, NAME_CLASHES),
+    )
+    plural = column([r.plural for r in references])
+    rival = (plural[i] == plural[j]) & ~np.isin(agreement, (CLASH, NAME_CLASHES)) & (j >= 0) & (j < i)
+    kind = np.digitize(form, [5, 6])
+    # Which pronoun it is would give its gender away, so pronouns never count as the same word.
+    same = (identity[i] == identity[j]) & (kind[i] > 0)
+    features = [
+        _bucket(i - j) * 3 + kind[i],
+        form[i] * FORMS + form[j],
+        agreement * FORMS + form[i],
+        _bucket(sentence[i] - sentence[j]) * 3 + kind[i],
+        _bucket(token[i] - token[j]),
+        (same * 3 + kind[i]) * 7 + determiner[i],
+        role[i] * 10 + role[j],
+        _relations(references, j, sentence) * FORMS + form[i],
+        np.minimum(np.cumsum(rival, axis=1), 8) * 3 + kind[i],
+        ((quote[i] > 0) * 2 + (quote[j] > 0)) * 2 + (quote[i] == quote[j]),
+        np.clip(paragraph[i] - paragraph[j], 0, 3),
+        _bucket(column(_times_named(references)))[j],
+        determiner[j] * 10 + role[j],
+        column([_salience(r) for r in references])[j] * 4 + np.clip(sentence[i] - sentence[j], 0, 3),
+    ]
+    return Pairs(j, np.stack(features, axis=-1).astype(np.int16))
+
+
+def forget_first_names(features: Ints) -> bool:
+    """Rewrites pair features as if no first name suggested a gender, and says whether any did."""
+    agreement = features[..., AGREEMENT]
+    guessed = agreement // FORMS >= NAME_AGREES
+    agreement[guessed] %= FORMS
+    return bool(guessed.any())
+
+
+def _bucket(distance: Ints) -> Ints:
+    return np.where(distance < 0, len(STEPS), 0) + np.digitize(np.abs(distance), STEPS)
+
+
+def _places(doc: Doc) -> tuple[Ints, Ints, Ints]:
+    """Each token's sentence, paragraph and quotation, the last being 0 outside quotation marks."""
+    places = np.zeros((len(doc), 3), np.int64)
+    sentence = paragraph = quotes = 0
+    inside = False
+    for token in doc:
+        sentence += bool(token.is_sent_start)
+        if token.is_space and token.text.count("\n") > 1:
+            paragraph, inside = paragraph + 1, False
+        elif token.text in ('"', "“", "”"):
+            inside = token.text == "“" or (token.text == '"' and not token.whitespace_ and not inside)
+            quotes += inside
+        places[token.i] = sentence, paragraph, quotes * inside
+    return places[:, 0], places[:, 1], places[:, 2]
+
+
+def _form(reference: Reference) -> int:
+    """0 to 3 singular pronouns by case, 4 "they", 5 a name, 6 a noun, 7 a plural, 8 a gendered noun."""
+    if reference.kind == "pronoun":
+        case = lexicon.pronoun_case(reference.head)
+        return 4 if reference.plural else {"subject": 0, "object": 1, "reflexive": 3}.get(case, 2)
+    if reference.kind == "name":
+        return 5
+    return 7 if reference.plural else 6 if reference.gender == "unknown" else 8
+
+
+def _determiner(reference: Reference) -> int:
+    for child in reference.head.lefts:
+        if child.dep_ == "poss":
+            return 1
+        if child.dep_ == "det":
+            return {"the": 2, "a": 3, "an": 3, "this": 4, "that": 4}.get(child.lower_, 5)
+    return 6 if reference.name and len(reference.name.parts) > 1 else 0
+
+
+def _times_named(references: Sequence[Reference]) -> list[int]:
+    seen: Counter[tuple[int, ...]] = Counter()
+    counts = []
+    for reference in references:
+        seen[reference.bearers] += bool(reference.bearers)
+        counts.append(seen[reference.bearers])
+    return counts
+
+
+def _salience(reference: Reference) -> int:
+    """How deep in its sentence the phrase that the reference names stands, and whether as a subject."""
+    token = reference.head
+    while token.dep_ in ("appos", "compound", "nmod"):
+        token = token.head
+    depth = sum(1 for _ in token.ancestors)
+    return min(depth, 5) * 2 + (token.dep_ in syntax.SUBJECTS)
+
+
+def _candidates(sentence: Ints, identity: Ints, form: Ints) -> Ints:
+    """The nearest references behind, the same word from further back, and a few ahead in the sentence."""
+    count = len(sentence)
+    own = np.arange(count)[:, None]
+    behind = np.maximum(own - np.arange(1, BEHIND + 1), -1)
+    last_seen: dict[int, int] = {}
+    repeated = np.full((count, 1), -1)
+    for position in np.flatnonzero(form > 4):
+        earlier = last_seen.get(identity[position], -1)
+        repeated[position] = earlier if position - earlier > BEHIND else -1
+        last_seen[identity[position]] = position
+    ahead = np.minimum(own + np.arange(1, AHEAD + 1), count - 1)
+    allowed = (ahead == own + np.arange(1, AHEAD + 1)) & (sentence[ahead] == sentence[own])
+    allowed &= (form[ahead] > 4) & (form[own] != 5) & ((form[own] < 5) | (form[ahead] == 5))
+    return np.hstack([behind, repeated, np.where(allowed, ahead, -1)])
+
+
+def _relations(references: Sequence[Reference], antecedents: Ints, sentence: Ints) -> Ints:
+    relations = np.zeros_like(antecedents)
+    nearby = (antecedents >= 0) & (sentence[antecedents] == sentence[:, None])
+    for position, slot in zip(*np.nonzero(nearby), strict=True):
+        other = references[antecedents[position, slot]]
+        relations[position, slot] = _relation(references[position].head, other.head)
+    return relations
+
+
+def _relation(token: Token, other: Token) -> int:
+    """How two references in one sentence stand to each other; the first test that holds decides."""
+    first, other_first = syntax.first_conjunct(token), syntax.first_conjunct(other)
+    verb, other_verb = syntax.governing_verb(token), syntax.governing_verb(other)
+    subject = syntax.subject_of(verb) if verb is not None else None
+    is_subject = subject is not None and subject.i == other.i
+    same_verb = verb is not None and other_verb is not None and verb.i == other_verb.i
+    above = other_verb is not None and other_verb.is_ancestor(token)
+    tests = (
+        first.dep_ == "appos" and first.head.i == other.i,
+        other_first.dep_ == "appos" and other_first.head.i == token.i,
+        (token.head.i == other.i or other.head.i == token.i)
+        and {token.dep_, other.dep_} & {"compound", "nmod"},
+        first.i == other_first.i,
+        is_subject and first.dep_ in ("attr", "oprd"),
+        is_subject and first.dep_ in syntax.OBJECTS,
+        is_subject and first.dep_ == "pobj" and first.head.lower_ == "as",
+        is_subject and first.dep_ == "pobj",
+        is_subject,
+        token.is_ancestor(other),
+        other.is_ancestor(token),
+        same_verb,
+        above and other.dep_ in syntax.SUBJECTS,
+        above and other.dep_ in syntax.OBJECTS,
+        above,
+        True,
+    )
+    return 1 + next(number for number, holds in enumerate(tests) if holds)

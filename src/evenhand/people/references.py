@@ -1,0 +1,120 @@
+"""A run of tokens that the resolver has marked as a person, before anyone knows which person."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from spacy.tokens import Doc, Span, Token
+
+from evenhand.model.mentions import Evidence, Gender, Kind
+from evenhand.people import lexicon, syntax
+from evenhand.people.names import Name, bearers, parse_name
+
+BINARY_PAIR = re.compile(
+    r"(?<!\w)(?:s/he|\(s\)he|"
+    + "|".join(
+        rf"(?:{one})(?:\s*/\s*|,?\s+\(?or\s+|-or-)(?:{other})"
+        for pair in (("he", "she"), ("him|his|himself", "hers?|herself"))
+        for one, other in (pair, pair[::-1])
+    )
+    + r")\b",
+    re.IGNORECASE,
+)
+SAYS_NONBINARY = re.compile(r"non-?\s?binary|genderqueer|agender|gender-?fluid|they/them", re.IGNORECASE)
+
+
+@dataclass
+class Reference:
+    span: Span
+    kind: Kind
+    head: Token
+    word: str = ""
+    plural: bool = False
+    gender: Gender = "unknown"
+    """What the reference's own words state."""
+    evidence: Evidence = "none"
+    cue: str = ""
+    guess: Gender = "unknown"
+    """What a first name suggests, here or in the same person's fuller name."""
+    name: Name | None = None
+    bearers: tuple[int, ...] = ()
+    animal: float = 0.0
+    generic: float = 0.0
+    in_pair: bool = False
+    """Half of "he or she", which is neither a man nor a woman."""
+
+    @property
+    def is_they(self) -> bool:
+        return self.kind == "pronoun" and self.plural
+
+
+def describe(doc: Doc, marks: Iterable[tuple[int, int, Kind]]) -> list[Reference]:
+    """`marks` are token spans in text order."""
+    references = [_describe(doc[start:end], kind) for start, end, kind in marks]
+    paired = {position for match in BINARY_PAIR.finditer(doc.text) for position in range(*match.span())}
+    for reference in references:
+        if reference.kind == "pronoun" and reference.head.idx in paired:
+            reference.gender, reference.in_pair = "unknown", True
+        elif reference.gender == "unknown":
+            _read_description(reference)
+    named = [(reference, reference.name) for reference in references if reference.name]
+    likely: dict[int, Gender] = {}
+    for (reference, name), options in zip(named, bearers([name for _, name in named]), strict=True):
+        reference.bearers = options
+        if len(options) == 1 and (len(name.parts) > 1 or name.gender != "unknown"):
+            likely.setdefault(options[0], name.likely_gender)
+    for reference, name in named:
+        genders = {likely.get(person, name.guess) for person in reference.bearers}
+        reference.guess = genders.pop() if len(genders) == 1 else "unknown"
+    return references
+
+
+def _describe(span: Span, kind: Kind) -> Reference:
+    head = span.root
+    if kind == "name":
+        name = parse_name(span.text)
+        return Reference(span, kind, head, gender=name.gender, evidence="title", cue=name.cue, name=name)
+    if kind == "pronoun":
+        gender = lexicon.pronouns()[head.lower_][0]
+        return Reference(span, kind, head, head.lower_, gender == "unknown", gender, "pronoun", span.text)
+    if noun := lexicon.gendered_noun(span.text):
+        return Reference(span, kind, head, noun.singular, noun.plural, noun.gender, "noun", span.text)
+    plural = head.tag_ in ("NNS", "NNPS")
+    word = head.lemma_.lower() if len(span) == 1 else span.text.lower()
+    return Reference(span, kind, head, word.removesuffix("s") if head.tag_ == "NNPS" else word, plural)
+
+
+def _read_description(reference: Reference) -> None:
+    """Takes a gender from "a female pilot", "women writers" or "Sam, who is non-binary"."""
+    head = reference.head
+    if reference.kind == "noun" and reference.span.start:
+        before = head.doc[reference.span.start - 1]
+        stating = before.lower_ in ("male", "female", "woman", "women", "lady", "boy", "girl", "men")
+        # In "male and female students" the nearer word is only half of the description.
+        joined = before.conjuncts or (before.i and before.nbor(-1).lower_ in ("and", "or", "/"))
+        if (
+            stating
+            and before.head.i == head.i
+            and not joined
+            and (noun := lexicon.gendered_noun(before.text))
+        ):
+            reference.gender, reference.evidence, reference.cue = noun.gender, "noun", before.text
+            return
+    if not reference.is_they and (said := _statement(head)):
+        reference.gender, reference.evidence, reference.cue = "nonbinary", "statement", said
+
+
+def _statement(head: Token) -> str | None:
+    doc = head.doc
+    phrases = [doc[child.left_edge.i : head.i] for child in head.lefts if child.dep_ in ("amod", "compound")]
+    verbs = [child for child in head.rights if child.dep_ == "relcl"]
+    if head.dep_ == "nsubj":
+        verbs += [head.head, *(verb for verb in head.head.conjuncts if syntax.subject_of(verb) == head)]
+    for verb in verbs:
+        if verb.lemma_ in ("be", "identify", "use", "come") and all(c.dep_ != "neg" for c in verb.children):
+            phrases.append(doc[verb.i + 1 : min(verb.i + 7, verb.right_edge.i + 1)])
+    for phrase in phrases:
+        match = SAYS_NONBINARY.search(phrase.text)
+        if match and set(phrase.text[: match.start()].lower().split()) <= {"a", "an", "as", "out", "openly"}:
+            return match.group()
+    return None

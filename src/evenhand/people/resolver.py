@@ -1,0 +1,106 @@
+"""Runs the two ONNX models: the encoder marks references, and the linker scores pairs of them."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+import onnxruntime
+from spacy.tokens import Doc
+
+from evenhand.people import encoding, pairs
+from evenhand.people.encoding import Floats, Ints
+from evenhand.people.references import Reference, describe
+from evenhand.people.tags import Mark, Marker
+
+FOLDER = files("evenhand") / "data" / "resolver"
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Row i is about reference i, and column k about its candidate `antecedents[i, k]`."""
+
+    references: list[Reference]
+    antecedents: Ints
+    links: Floats
+    """The chance that the candidate is the antecedent. What a row lacks of 1 is the chance of none."""
+    links_without_names: Floats
+    """The same with no first name taken to suggest a gender."""
+    same: Floats
+    """The chance that the two are one person, judged apart from the other candidates."""
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """What is kept of one window: its references are those from `first`, its own those from `owned`."""
+
+    first: int
+    owned: int
+    vectors: Floats
+    attention: Floats
+
+
+@cache
+def _session(name: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # documents are spread over processes instead
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime.InferenceSession(str(FOLDER / name), options, providers=["CPUExecutionProvider"])
+
+
+def resolve(doc: Doc) -> Scores:
+    marks, readings = _read(doc)
+    references = describe(doc, marks)
+    described = pairs.describe_pairs(doc, references)
+    links, without_names, same = np.zeros((3, *described.antecedents.shape), np.float32)
+    vectors = np.concatenate([reading.vectors for reading in readings] or [[]])
+    for reading in readings:
+        own = slice(reading.owned, reading.owned + len(reading.vectors))
+        inputs = _linker_inputs(reading, vectors, described.antecedents[own], described.features[own])
+        chances, same[own], traits = _session("linker.onnx").run(None, inputs)
+        links[own] = chances[:, 1:]
+        if pairs.forget_first_names(inputs["features"]):
+            chances = _session("linker.onnx").run(["links"], inputs)[0]
+        without_names[own] = chances[:, 1:]
+        for reference, (animal, generic) in zip(references[own], traits.tolist(), strict=True):
+            reference.animal = animal
+            reference.generic = generic if reference.kind == "pronoun" else 0.0
+    return Scores(references, described.antecedents, links, without_names, same)
+
+
+def _read(doc: Doc) -> tuple[list[Mark], list[_Reading]]:
+    pieces, features = encoding.token_pieces(doc), encoding.token_features(doc)
+    marker = Marker(doc)
+    marks: list[Mark] = []
+    readings = []
+    for window in encoding.windows(doc, pieces):
+        encoded = encoding.encoder_input(window, pieces, features)
+        # One window a call: int8 scales are set from the whole input, so a batch would change the result.
+        inputs = {"ids": encoded.ids, "features": encoded.features}
+        states, tags, attention = _session("encoder.onnx").run(None, inputs)
+        first, owned = bisect_left(marks, (window.context,)), len(marks)
+        marks += marker.marks(window, tags[encoded.offsets[window.start - window.context : -1]])
+        if len(marks) > owned:
+            masks = encoding.piece_masks(window, encoded, np.array([mark[:2] for mark in marks[first:]]))
+            means = encoding.mean_weights(masks)
+            vectors = means[owned - first : -1] @ states
+            readings.append(_Reading(first, owned, vectors, means @ attention @ masks.T))
+    return marks, readings
+
+
+def _linker_inputs(
+    reading: _Reading, vectors: Floats, antecedents: Ints, features: Ints
+) -> dict[str, Floats | Ints]:
+    own = reading.owned + np.arange(len(antecedents))
+    needed = np.union1d(own, antecedents[antecedents >= 0])
+    rows = own[:, None] - reading.first
+    columns = encoding.window_positions(antecedents, reading.first, own[-1] + 1 - reading.first)
+    return {
+        "vectors": vectors[needed],
+        "anaphors": np.searchsorted(needed, own),
+        "antecedents": np.where(antecedents >= 0, np.searchsorted(needed, antecedents), -1),
+        "features": features.astype(np.int64),
+        "outward": reading.attention[:, rows, columns],
+        "inward": reading.attention[:, columns, rows],
+    }

@@ -1,0 +1,35 @@
+"""Questions about a dependency parse that more than one step asks."""
+
+from spacy.tokens import Token
+
+SUBJECTS = ("nsubj", "nsubjpass", "csubj")
+OBJECTS = ("dobj", "dative")
+
+
+def first_conjunct(token: Token) -> Token:
+    """Only the first of "Ann and Bo" carries the pair's role in the sentence."""
+    while token.dep_ == "conj" and token.head.pos_ not in ("VERB", "AUX"):
+        token = token.head
+    return token
+
+
+def governing_verb(token: Token) -> Token | None:
+    return next((above for above in token.ancestors if above.pos_ in ("VERB", "AUX")), None)
+
+
+def subject_of(verb: Token) -> Token | None:
+    """The verb's subject, whether its own or understood from the clause around it."""
+    while True:
+        own = next((child for child in verb.children if child.dep_ in SUBJECTS), None)
+        if verb.dep_ in ("relcl", "acl") and (own is None or own.tag_ in ("WP", "WDT")):
+            return verb.head
+        if own is not None:
+            return own
+        above = governing_verb(verb)
+        if above is None:
+            return None
+        if verb.dep_ == "xcomp":  # "asked Bo to leave"
+            controller = next((c for c in above.children if c.dep_ == "dobj" and c.i < verb.i), None)
+            if controller is not None:
+                return controller
+        verb = above

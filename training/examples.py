@@ -1,0 +1,124 @@
+"""Compiles labelled text into arrays, through the same code that prepares text in an audit."""
+
+import hashlib
+import pickle
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from evenhand.people import encoding, lexicon
+from evenhand.people.pairs import Pairs, describe_pairs
+from evenhand.people.parsing import parse
+from evenhand.people.references import describe
+from evenhand.people.tags import BEGIN, INSIDE, OUTSIDE
+from training import augment, corpora
+
+IGNORED = -100
+
+
+@dataclass
+class Example:
+    pieces: list
+    token_features: np.ndarray
+    windows: list
+    tags: np.ndarray
+    name_tokens: list
+    spans: np.ndarray
+    pairs: Pairs
+    people: np.ndarray
+    is_name: np.ndarray
+    is_singular_pronoun: np.ndarray
+    traits: np.ndarray
+    """For each reference, whether it is an animal and whether it is generic."""
+    question: tuple | None
+    """The pronoun's position, and which references are the right and the wrong candidate's."""
+
+
+def load(name, data, cache):
+    """The source's examples, and their variants with role nouns in place of names."""
+    if name == "gap":
+        path, labelled = data / "pronouns/gap-train.jsonl", corpora.gap(data)
+    elif name in ("litbank", "gum"):
+        path = data / f"people/{name}-train.jsonl"
+        labelled = corpora.chains(path)
+    else:
+        path = corpora.PASSAGES / f"{name}.txt"
+        labelled = corpora.passages(path)
+    stored = cache / f"{name}-{hashlib.sha256(path.read_bytes()).hexdigest()[:12]}.pickle"
+    if not stored.exists():
+        rng, originals, variants = random.Random(0), [], []
+        for item, doc, references, marks in _parsed(labelled):
+            originals.append(_compile(item, doc, references, marks))
+            if name not in ("gum", "not-people", "they", "generic"):
+                variants.append(augment.with_role_nouns(item, references, marks, rng))
+        changed = [_compile(*parts) for parts in _parsed(filter(None, variants))]
+        stored.write_bytes(pickle.dumps([list(filter(None, group)) for group in (originals, changed)]))
+    return pickle.loads(stored.read_bytes())
+
+
+def _parsed(labelled):
+    for doc, item in parse((item.text, item) for item in labelled):
+        spans, marks = [], []
+        for mark in sorted(item.marks, key=lambda mark: (mark.start, -mark.end)):
+            span = doc.char_span(mark.start, mark.end, alignment_mode="expand")
+            if not span or (spans and span.start < spans[-1][1]):
+                continue
+            if len(span) > 1 and span[-1].tag_ == "POS":
+                span = span[:-1]
+            kind = mark.kind
+            if kind == "pronoun" and span.text.lower() not in lexicon.pronouns():
+                continue
+            if kind == "name" and (span.text.islower() or span[-1].tag_ == "NNPS") and mark.generic is None:
+                plural_or_plain = span.text.islower() or (span.text.endswith("ans") and not item.question)
+                span, kind = (span[-1:], "noun") if plural_or_plain else (span, kind)
+            spans.append((span.start, span.end, kind))
+            marks.append(mark)
+        yield item, doc, describe(doc, spans), marks
+
+
+def _compile(item, doc, references, marks):
+    tags = np.full(len(doc), IGNORED if item.question else OUTSIDE)
+    for start, end in item.not_people:
+        span = doc.char_span(start, end, alignment_mode="expand")
+        tags[span.start : span.end] = OUTSIDE
+    for reference, mark in zip(references, marks, strict=True):
+        span = reference.span
+        tags[span.start : span.end] = INSIDE.get(reference.kind, OUTSIDE) if mark.certain else IGNORED
+        tags[span.start] = BEGIN[reference.kind] if mark.certain else IGNORED
+    numbers = {}
+    keys = [(r.bearers if item.question else ()) or m.person for r, m in zip(references, marks, strict=True)]
+    people = np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
+    question = _question(item.question, marks, people) if item.question else None
+    if item.question and not question:
+        return None
+    pieces = encoding.token_pieces(doc)
+    tags[[not word for word in pieces]] = IGNORED
+    names = [r for r in references if r.name]
+    traits = [[IGNORED if trait is None else trait for trait in (m.animal, m.generic)] for m in marks]
+    return Example(
+        pieces,
+        encoding.token_features(doc),
+        encoding.windows(doc, pieces),
+        tags,
+        [t.i for r in names for t in r.span if t.lower_ in r.name.parts and len(t) > 1 and not t.is_lower],
+        np.array([(r.span.start, r.span.end) for r in references], int).reshape(-1, 2),
+        describe_pairs(doc, references),
+        people,
+        np.array([r.kind == "name" for r in references], bool),
+        np.array([r.kind == "pronoun" and not r.plural for r in references], bool),
+        np.array(traits, np.float32).reshape(-1, 2),
+        question,
+    )
+
+
+def _question(question, marks, people):
+    def position(offset):
+        return next((n for n, mark in enumerate(marks) if mark.start <= offset < mark.end), None)
+
+    pronoun = position(question.pronoun)
+    right, wrong = ([position(start) for start in starts] for starts in (question.right, question.wrong))
+    if None in (pronoun, *right, *wrong):
+        return None
+    is_right = np.isin(people, people[right])
+    return pronoun, is_right, np.isin(people, people[wrong]) & ~is_right
