@@ -12,6 +12,8 @@ _NOTE_NUMBER = re.compile(r"\s*[\[(]?(\d{1,3}([,–-] ?\d{1,3})*|[*†‡§]+)[\
 _BEFORE_NOTE_NUMBER = re.compile(r"([^\W\d_]{3}|\b(he|He)|[.,;:!?”’\"'])$")
 
 CAPTION = re.compile(r"(?i:figure|fig\.|table|plate|map|photo|exhibit) ?[A-Z]?\d+([.–-]\d+)*[.:]? +[A-Z“\"(]")
+LEADER = re.compile(r"(\. ?){5}\s*(\d+(, \d+)*|[ivxl]+)$")
+"""The dots that lead to a page number in a table of contents or an index."""
 SENTENCE_END = re.compile(r"[.!?:…][\"'”’)\]]*$")
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from evenhand.reading.blocks import SENTENCE_END, Block, clean
+from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, clean
 
 LIST_MARKER = re.compile(r"([•◦▪■●○‣·*–-]|\(?([0-9]{1,3}|[A-Ha-h]|[ivx]{2,4})[.)])\s")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -49,7 +49,7 @@ class Vocabulary:
 
 def runs_on(before: str, after: str) -> bool:
     """Whether the words alone show that a sentence carries on from one line to the next."""
-    if LIST_MARKER.match(after) or not before or not after:
+    if LIST_MARKER.match(after) or not before or not after or LEADER.search(before[-60:]):
         return False
     return bool(_MID_SENTENCE.search(before[-8:])) or (
         after[0].islower() and not SENTENCE_END.search(before[-5:])

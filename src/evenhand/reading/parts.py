@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from evenhand.reading.blocks import SENTENCE_END, Block, count_words
+from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, count_words
 
 _NUMBERING = re.compile(r"^(appendix \w+|[\d.]+|[IVX]+\.|[A-Z]\.)[:.]?\s+", re.IGNORECASE)
 _TITLES = {
@@ -22,6 +22,7 @@ _CITATION = re.compile(r"\b(1[4-9]|20)\d\d[a-z]?\b|https?:|www\.|\b(pp|eds?|vol|
 _OPENS_WITH_AUTHOR = re.compile(
     r"\[\S+\] |\d+\.? ?[A-Z]|((\w+ )?[A-Z][\w'’-]+(,| [A-Z]{1,2}\b)|([A-Z][\w'’.-]* ?){2,5}[,.(]|[—_-]{2,})"
 )
+_NARRATIVE = re.compile(r"\b([Hh]e|[Ss]he|[Tt]hey|was|were|had|you)\b")
 _CREDIT = re.compile(
     r"©|\b(copyright|thank|grateful|gratitude|indebted|permission|courtesy|reprinted|licen[cs]e|photo"
     r"|illustrat|rights reserved|isbn|publish|universit|college|getty|alamy|shutterstock|acknowledg)",
@@ -30,7 +31,6 @@ _CREDIT = re.compile(
 _IMPRINT = re.compile(r"all rights reserved|\bISBN\b[-: 0-9]{10}|^(copyright )?© ?\d{4}", re.IGNORECASE)
 _PICTURE_CREDIT = re.compile(r"\s*\((?:photo |image )?credit\b[^():]{0,60}:(?:[^()]|\([^()]*\))*\)", re.I)
 _PAGE_REFERENCE = re.compile(r"[^\W\d][).”]?,? \d+[a-z]{0,2}(,|[–-]\d|\.?$| [A-Za-z])|\b[Ss]ee\b")
-_LEADER = re.compile(r"(\. ?){5,}\s*(\d+|[ivxl]+)$")
 
 
 def part_named(title: str) -> str | None:
@@ -51,7 +51,7 @@ def mark_parts(blocks: Sequence[Block]) -> Iterator[Block]:
             marked_until = _end_of_part(blocks, index, kind)
             for member in blocks[index:marked_until]:
                 member.kind = kind
-        elif block.kind == "body" and _LEADER.search(block.text[-30:]):
+        elif block.kind == "body" and LEADER.search(block.text[-60:]):
             block.kind = "contents"
         elif block.kind == "body" and len(block.text) < 600 and _IMPRINT.search(block.text):
             block.kind = "credits"
@@ -72,7 +72,8 @@ def _end_of_part(blocks: Sequence[Block], start: int, kind: str) -> int:
     title = blocks[start]
     end = start
     words: Counter[str] = Counter()
-    misfits: list[str] = []
+    pending: Counter[str] = Counter()
+    misfits = 0
     for index in range(start + 1, len(blocks)):
         block = blocks[index]
         if index <= start + 2 and part_named(block.text) == kind:
@@ -81,14 +82,15 @@ def _end_of_part(blocks: Sequence[Block], start: int, kind: str) -> int:
             break
         if block.level:
             continue
-        is_entry = _is_entry(block.text, kind)
-        if is_entry or _is_label(block.text):
-            words["entries" if is_entry else "labels"] += count_words(block.text)
-            words["prose"] += sum(map(count_words, misfits))
-            end, misfits = index + 1, []
+        if _is_entry(block.text, kind):
+            words.update(pending, entries=count_words(block.text))
+            end, pending, misfits = index + 1, Counter(), 0
+        elif _is_label(block.text) or (kind == "references" and _is_fragment(block.text)):
+            pending["labels"] += count_words(block.text)
         else:
-            misfits.append(block.text)
-            if kind == "contents" or len(misfits) == 3:
+            pending["prose"] += count_words(block.text)
+            misfits += 1
+            if kind == "contents" or misfits == 3:
                 break
     looks_right = words["entries"] > max(2 * words["prose"], words["labels"] / 3)
     return end if looks_right and (title.level or end - start > 3) else start
@@ -106,6 +108,11 @@ def _is_label(text: str) -> bool:
     return count_words(text) <= 14 and not SENTENCE_END.search(text)
 
 
+def _is_fragment(text: str) -> bool:
+    """A PDF may break one reference into several paragraphs."""
+    return count_words(text) < 40 and not _NARRATIVE.search(text)
+
+
 def _is_entry(text: str, kind: str) -> bool:
     words = text.split()
     numbers = sum(word[0].isdigit() for word in words)
@@ -113,11 +120,10 @@ def _is_entry(text: str, kind: str) -> bool:
         return _is_label(text) or text[-1].isdigit() or numbers > len(words) / 8 or _is_title_case(words)
     if kind == "index":
         has_pages = _PAGE_REFERENCE.search(text) and (numbers > len(words) / 6 or _is_title_case(words))
-        return bool(has_pages or _LEADER.search(text[-30:]))
+        return bool(has_pages or LEADER.search(text[-60:]))
     if kind == "references":
         cites = _CITATION.search(text) and (_OPENS_WITH_AUTHOR.match(text) or _is_title_case(words))
-        is_story = re.search(r"\b(he|she|was|were|had)\b", text) and not _is_title_case(words)
-        return bool(cites and not is_story)
+        return bool(cites and (_is_title_case(words) or not _NARRATIVE.search(text)))
     return bool(_CREDIT.search(text)) or (len(words) > 1 and _is_title_case(words))
 
 

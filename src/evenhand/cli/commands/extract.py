@@ -29,7 +29,8 @@ def command(
     try:
         _show(reading.read(paths, settings), places)
     except reading.NothingToRead as error:
-        if not any("--include other-languages" in skipped.reason for skipped in error.skipped):
+        is_foreign = any("--include other-languages" in skipped.reason for skipped in error.skipped)
+        if not is_foreign or "-" in map(str, paths):
             raise
         # Only the text itself can tell the user whether it is foreign or garbled.
         warn(f"warning: {error} An audit would refuse the text below.")

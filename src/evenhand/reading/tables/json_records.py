@@ -24,7 +24,7 @@ def read(source: Source, is_expected: IsExpected) -> list[Table]:
     values = list(_values(source.text(), problems))
     if problems and (not values or _is_one_broken_value(source, values)):
         raise Unreadable(f"is not valid JSON: {problems[0]}")
-    if len(values) == 1 and not (source.suffix != ".json" and _is_record(values[0][1], is_expected)):
+    if len(values) == 1 and (source.suffix == ".json" or not _is_record(values[0][1], is_expected)):
         found = _unwrap(values[0][1], is_expected)
         rows = [Row(number, f"record {number}", cells) for number, cells in enumerate(found, 1)]
     else:
@@ -80,7 +80,8 @@ def _is_one_broken_value(source: Source, values: list[tuple[int, object]]) -> bo
 
 def _is_record(value: object, is_expected: IsExpected) -> bool:
     return isinstance(value, dict) and any(
-        is_expected(field_name(key)) and isinstance(cell, str) and " " in cell for key, cell in value.items()
+        is_expected(field_name(key)) and isinstance(cell, str) and (" " in cell or key == "text")
+        for key, cell in value.items()
     )
 
 
@@ -110,6 +111,7 @@ def _records(value: object, inherited: dict[str, str]) -> Iterator[dict[str, str
             yield inherited | own  # Its own text must not be overwritten by a child's.
             own = {key: cell for key, cell in own.items() if key != "text"}
         if children:
+            own = {"parent_id" if key == "id" else key: cell for key, cell in own.items()}
             yield from _records([value[key] for key in children], inherited | own)
         else:
             yield inherited | own

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from evenhand.model.documents import field_name
 from evenhand.reading.blocks import SENTENCE_END, clean, count_words
@@ -69,9 +70,11 @@ def find_header(rows: Sequence[list[str]], is_expected: IsExpected) -> int | Non
     """The header's index, past any title above it; None if the table starts straight with its data."""
     widths = [sum(map(_is_filled, cells)) for cells in rows]
     usual = max(Counter(widths).items(), key=lambda pair: (pair[1] * pair[0], pair[0]))[0]
+    # One cell alone is a title, unless the text starts right below it.
+    heads_text = [len(cells) == 1 and _is_prose(" ".join(below)) for cells, below in pairwise([*rows, []])]
     scores = [
-        (count_expected(cells, is_expected), min(width, usual)) if width >= min(2, usual) else (0, 0)
-        for cells, width in zip(rows, widths, strict=True)
+        (count_expected(cells, is_expected), min(width, usual)) if width >= min(2, usual) or heads else (0, 0)
+        for cells, width, heads in zip(rows, widths, heads_text, strict=True)
     ]
     if max(scores)[0]:
         return scores.index(max(scores))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+from evenhand.reading.blocks import LEADER
 from evenhand.reading.formats.pdf.lines import Line, merged
 from evenhand.reading.lines import LIST_MARKER, Vocabulary
 
@@ -113,6 +114,7 @@ def _join(band: Band) -> Line:
         line.is_row = True
         separators = ["", *("\t" if is_wide else " " for is_wide in gaps)]
         line.text = "".join(gap + piece.text for gap, piece in zip(separators, pieces, strict=True))
+    line.is_row = line.is_row or bool(LEADER.search(line.text[-60:]))
     return line
 
 

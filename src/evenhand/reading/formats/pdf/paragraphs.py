@@ -124,7 +124,9 @@ def _interrupted(paragraphs: list[Paragraph], rest: Paragraph, body_size: float)
             if (runs_on(last.text, line.text) or _is_hyphenated(last)) and (breaks_off or not back):
                 return earlier if back or not last.is_row else None
             has_turned = page == last_page + 1 or (page == last_page and line.baseline < last.baseline)
-            is_prose = last.text.count(" ") > 2 and last.is_bold == line.is_bold and line.size <= 1.15 * body_size
+            is_prose = (
+                last.text.count(" ") > 2 and last.is_bold == line.is_bold and line.size <= 1.15 * body_size
+            )
             if is_adjacent and has_turned and is_prose and breaks_off:
                 return earlier
             # A sidebar may be set in the body's type, but then the sentence resumes in another column.
