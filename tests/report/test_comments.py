@@ -1,14 +1,20 @@
 import ctypes
 import shutil
+from io import BytesIO
 
 import docx
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 import pytest
-from docx.oxml.ns import qn
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml import OxmlElement
+from docx.oxml.ns import nsdecls, qn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evenhand.report.comments import word
 from evenhand.report.comments.anchoring import Comment, anchor
 
 PAGES = [
@@ -82,6 +88,23 @@ def test_word_comments_span_the_flagged_words_and_leave_the_text_alone(root):
         ]
 
     assert letters(path) == letters(root / "book/one.docx")
+
+
+def test_a_flag_in_a_footnote_goes_on_its_mark():
+    document = docx.Document()
+    mark = document.add_paragraph("The council meets in May.").add_run()
+    mark.element.append(OxmlElement("w:footnoteReference", {qn("w:id"): "2"}))
+    note = "Ask any chairman for advice."
+    footnote = f'<w:footnote w:id="2"><w:p><w:r><w:t>{note}</w:t></w:r></w:p></w:footnote>'
+    xml = f"<w:footnotes {nsdecls('w')}>{footnote}</w:footnotes>"
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, xml.encode())
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    document.save(original := BytesIO())
+
+    copy, placed = word.add_comments(original.getvalue(), note, [Comment(8, 16, "Why?")])
+    assert placed == [True]
+    start = next(docx.Document(BytesIO(copy)).element.iter(qn("w:commentRangeStart")))
+    assert start.getnext().find(qn("w:footnoteReference")) is not None
 
 
 def test_pdf_highlights_cover_the_flagged_words(root):

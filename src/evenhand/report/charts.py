@@ -94,6 +94,12 @@ class Forest:
     low: str = "Leans female"
     high: str = "Leans male"
     heading: str = "Measure"
+    quantity: str = ""
+    """What the values are, where not odds ratios or plain differences."""
+
+    @property
+    def value_name(self) -> str:
+        return self.quantity or ("Odds ratio" if self.log else "Difference")
 
     @cached_property
     def _reach(self) -> float:
