@@ -29,7 +29,7 @@ def grounds(evidence: str, cue: str | None) -> str:
     """What a gender label rests on."""
     if evidence == "none":
         return "no sign of gender in the text"
-    return f"from {EVIDENCE_NAMES.get(evidence, evidence)}" + (f" (“{cue}”)" if cue else "")
+    return f"from {EVIDENCE_NAMES[evidence]}" + (f" (“{cue}”)" if cue else "")
 
 
 def page_name(page: str | None) -> str | None:
@@ -111,7 +111,7 @@ class Excerpts:
                 *_chapter_facet(row),
                 ("Gender", gender),
                 ("Kind of word", label(row["kind"])),
-                ("Gender rests on", sentence_case(EVIDENCE_NAMES.get(evidence, evidence))),
+                ("Gender rests on", sentence_case(EVIDENCE_NAMES[evidence])),
             ),
             person=Person(row["person"], row["name"], row["gender"], row["mentions"]),
         )
