@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 
 from evenhand.flags.binary_pair import BINARY_PAIR
 from evenhand.flags.defined_by_relation import DEFINED_BY_RELATION
+from evenhand.flags.edits import plain
 from evenhand.flags.generalisation import GENERALISATION
 from evenhand.flags.generic_pronoun import GENERIC_HE, GENERIC_SHE
 from evenhand.flags.marked_term import MARKED_TERM
@@ -43,19 +44,15 @@ def require_known_rules(names: Iterable[str]) -> None:
 
 def find_flags(document: Document, doc: Doc, mentions: Sequence[Mention], settings: Settings) -> list[Flag]:
     passage = Passage(document, doc, mentions)
-    allowed = {_plain(word) for word in settings.allow}
+    allowed = {plain(word) for word in settings.allow}
     flags = [
         _flag(document, passage, rule, hit)
         for rule in active_rules(settings)
         for hit in rule.find(passage)
-        if allowed.isdisjoint(map(_plain, (hit.span.text, *hit.terms)))
+        if allowed.isdisjoint(map(plain, (hit.span.text, *hit.terms)))
         and not document.is_ignored(hit.span.start_char, rule.name)
     ]
     return sorted(flags, key=lambda flag: (flag.start, flag.rule))
-
-
-def _plain(words: str) -> str:
-    return " ".join(words.casefold().replace("’", "'").split())
 
 
 def _flag(document: Document, passage: Passage, rule: Rule, hit: Hit) -> Flag:

@@ -15,9 +15,8 @@ def find(passage: Passage) -> Iterator[Hit]:
     relations = wordlists.words("flags/relations.txt")
     people: dict[tuple[str, str], list[Token]] = {}
     for token in passage.doc:
-        if token.lower_ in relations and token.is_lower and _is_whole_noun(token):
-            if (owner := _owner_name(passage, token)) is not None:
-                people.setdefault((owner, token.lower_), []).append(token)
+        if token.text in relations and _is_whole_noun(token) and (owner := _owner_name(passage, token)):
+            people.setdefault((owner, token.lower_), []).append(token)
     for (owner, relation), nouns in people.items():
         if not any(_has_own_identity(passage, noun, owner) for noun in nouns):
             message = (
@@ -47,7 +46,7 @@ def _owner_name(passage: Passage, noun: Token) -> str | None:
 
 
 def _has_own_identity(passage: Passage, noun: Token, owner: str) -> bool:
-    if is_predicate(noun) or equated(noun) or word_after(noun).istitle():
+    if is_predicate(noun) or equated(noun):
         return True
     if noun.dep_ == "nsubj" and children(noun.head, "attr"):
         return True
@@ -64,9 +63,10 @@ def _may_be_named_nearby(passage: Passage, noun: Token, owner: str) -> bool:
         return True
     for token in passage.nearby(noun, 2, 1):
         mention = passage.mention(token)
-        if mention is not None and mention.kind == "name" and (mention.name or mention.text) != owner:
-            if own is None or mention.gender in (own.gender, "unknown"):
-                return True
+        if mention is None or mention.kind != "name" or (mention.name or mention.text) == owner:
+            continue
+        if own is None or mention.gender in (own.gender, "unknown"):
+            return True
     return False
 
 

@@ -35,6 +35,11 @@ def as_edit(changes: Mapping[Token, str]) -> Edit:
     return Edit(first.idx, last.idx + len(last), "".join(pieces))
 
 
+def plain(words: str) -> str:
+    """The spelling that word lists use: lower case, straight apostrophes and single spaces."""
+    return " ".join(words.casefold().replace("’", "'").split())
+
+
 def cased_like(model: str, text: str) -> str:
     if model.isupper() and len(model) > 1:
         return text.upper()

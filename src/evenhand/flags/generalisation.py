@@ -6,82 +6,116 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 from evenhand import wordlists
-from evenhand.flags.grammar import children, determiner, finite, is_ongoing, is_past, modal
+from evenhand.flags.edits import word_after
+from evenhand.flags.grammar import children, determiner, finite, is_ongoing, is_past, is_subject, modal
 from evenhand.flags.passage import Passage
 from evenhand.flags.rule import Hit, Rule
 
-_GROUP = re.compile(r"\b(?:women|men|girls|boys|ladies|females|males|woman|man|girl|boy)\b", re.IGNORECASE)
-_SAYING = re.compile(
-    r"\b(?:a\s+(?:wo)?man['’]s\s+(?:place|job|work|duty|role)\s+is"
-    r"|(?:is|are)\s+(?:not\s+)?(?:(?:only|just|really)\s+)?(?:(?:wo)?men['’]s\s+work|a\s+(?:wo)?man['’]s\s+(?:job|work))"
-    r"|(?:throw|run|cry|crie|fight|hit|scream|kick)(?:s|n?ing)?\s+like\s+a\s+girl"
-    r"|(?:weaker|fairer|fair|gentler|stronger)\s+sex)\b",
-    re.IGNORECASE,
+_PLURALS = (
+    "women",
+    "men",
+    "girls",
+    "boys",
+    "ladies",
+    "females",
+    "males",
+    "mothers",
+    "fathers",
+    "wives",
+    "husbands",
 )
-_WHOLE = ("all", "most", "real", "true", "little", "young", "good", "nice", "big", "only", "every", "no", "a")
-_MESSAGE = "This reads as a claim about {}. Check that it is true, needed and sourced."
+_SINGULARS = ("woman", "man", "girl", "boy", "wife", "husband")
+_IDEALS = ("real", "true", "good", "nice", "proper")
+_NOT_NARROWING = ("all", "most", "little", "young", "big", "only", "every", "a", *_IDEALS)
+_SAYING = re.compile(
+    r"""\b(?: a\s+(?:wo)?man['’]s\s+(?:place|job|work|duty|role)\s+is
+    | (?:is|are)\s+(?:not\s+)?(?:(?:wo)?men['’]s\s+work | (?:a\s+(?:wo)?man['’]s)\s+(?:job|work))
+    | (?:throw|run|cry|crie|fight|hit|scream|kick)(?:s|n?ing)?\s+like\s+a\s+girl
+    | (?:weaker|fairer|fair|gentler|stronger)\s+sex
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_MESSAGE = "This reads as a claim about a whole gender. Check that it is true, needed and sourced."
 
 
 def find(passage: Passage) -> Iterator[Hit]:
-    sayings = list(passage.matches(_SAYING))
-    for span in sayings:
-        yield Hit(span, _MESSAGE.format("a whole gender"))
-    seen = {span.sent.start for span in sayings}
-    for span in passage.matches(_GROUP):
-        group = span[0]
-        if group.sent.start in seen or not _means_them_all(group):
-            continue
-        verb = _verb_said_of(group)
-        if verb is not None and _is_asserted(verb) and not passage.in_word_problem(group):
-            seen.add(group.sent.start)
-            whom = group.lower_ if group.tag_ in ("NNS", "NNPS") else f"every {group.lower_}"
-            yield Hit(span, _MESSAGE.format(f"{whom} as a whole" if " " not in whom else whom))
+    groups = (span for span in passage.terms(_PLURALS + _SINGULARS) if _is_generalised(passage, span[0]))
+    seen = set()
+    for span in (*passage.matches(_SAYING), *groups):
+        if span.sent.start not in seen:
+            seen.add(span.sent.start)
+            yield Hit(span, _MESSAGE)
+
+
+def _is_generalised(passage: Passage, group: Token) -> bool:
+    if not _opens_a_misparsed_claim(group):
+        verb = _verb_said_of(group) if _means_them_all(group) else None
+        if verb is None or not _is_asserted(verb):
+            return False
+    biology = wordlists.words("flags/biology-cues.txt")
+    reach = 2 if group.lower_ in ("males", "females", "mothers", "fathers") else 0
+    about_bodies = any({word.lower_, word.lemma_} & biology for word in passage.nearby(group, reach, reach))
+    return not about_bodies and not passage.in_word_problem(group)
+
+
+def _opens_a_misparsed_claim(group: Token) -> bool:
+    """The parser takes "Girls like dolls." for a noun phrase, and finds no verb in it."""
+    sentence = group.sent
+    opens = all(
+        word.lower_ in _NOT_NARROWING or not word.is_alpha for word in group.doc[sentence.start : group.i]
+    )
+    has_no_verb = not any(word.tag_ in ("VBZ", "VBP", "VBD", "MD") for word in sentence)
+    is_a_sentence = has_no_verb and sentence.text.rstrip().endswith((".", "!"))
+    cues = wordlists.words("flags/trait-cues.txt")
+    return group.lower_ in _PLURALS and opens and is_a_sentence and word_after(group) in cues
 
 
 def _means_them_all(group: Token) -> bool:
     """No word narrows the group, and it is not both sexes together."""
-    if any((left.lower_ not in _WHOLE and left.is_alpha) or left.like_num for left in group.lefts):
+    if any(
+        left.lower_ not in _NOT_NARROWING and not left.is_punct and not left.is_space for left in group.lefts
+    ):
         return False
     if children(group, "relcl", "acl", "prep", "appos", "conj") or group.dep_ == "conj":
         return False
-    if group.lower_ in ("woman", "man", "girl", "boy"):
-        ideal = any(word.lower_ in ("real", "true", "good", "nice") for word in children(group, "amod"))
-        told = modal(group.head) == "should" and group.lower_ != "man"
-        return (determiner(group) == "every" and group.lower_ != "man") or (
-            determiner(group) == "a" and (ideal or told)
-        )
-    return True
+    if group.lower_ in _PLURALS:
+        return True
+    if any(word.lower_ in _IDEALS for word in children(group, "amod")):
+        return determiner(group) == "a"
+    # "Every man" and "a man" may mean anyone at all, which is no claim about men.
+    told = determiner(group) == "a" and modal(group.head) == "should"
+    return group.lower_ != "man" and (told or determiner(group) == "every")
 
 
 def _verb_said_of(group: Token) -> Token | None:
     if group.dep_ == "pobj" and group.head.lower_ == "for":
         # "Maths is for boys", "engineering is too hard for girls".
         above = group.head.head
-        judged = above.dep_ == "acomp" and any(word.lower_ == "too" for word in above.children)
-        verb = above.head if judged else above
+        judged = any(word.lower_ == "too" for word in above.children)
+        verb = above.head if above.dep_ == "acomp" else above
+        judged = judged or any(w.lower_ == "too" for trait in children(verb, "acomp") for w in trait.children)
         return verb if verb.lemma_ == "be" and (judged or not children(verb, "attr", "acomp")) else None
-    if group.dep_ not in ("nsubj", "nsubjpass"):
-        return None
-    return group.head if _gives_a_trait(group.head) else None
+    return group.head if is_subject(group) and _gives_a_trait(group.head) else None
 
 
 def _gives_a_trait(verb: Token) -> bool:
     """The clause says what the group is like or should do, rather than what happens to it."""
-    cues = wordlists.words("flags/trait-cues.txt")
     words = {word.lower_ for word in verb.subtree}
     if words & wordlists.words("flags/reporting-cues.txt") or any(word.like_num for word in verb.subtree):
         return False
+    is_denied = bool(children(verb, "neg"))
+    likens = re.search(r"\bas \w+ .*\bas (wo)?(men|boys|girls)", verb.sent.text)
+    if (likens or modal(verb) in ("can", "may")) and not is_denied and "only" not in words:
+        return False  # "Girls are as good at maths as boys", "women can be engineers".
+    if modal(verb) in ("should", "ought"):
+        return True
     if verb.lemma_ == "be":
-        return bool(children(verb, "acomp", "attr")) or modal(verb) == "should"
+        return bool(children(verb, "acomp", "attr"))
     if verb.tag_ == "VBN" and not children(verb, "auxpass"):
         return False
     compares = "than" in words or any(word.tag_ in ("JJR", "RBR", "JJS") for word in verb.subtree)
-    restricts = modal(verb) in ("should", "ought") or bool(children(verb, "neg"))
-    return (
-        compares
-        or restricts
-        or any(word.lemma_.lower() in cues or word.lower_ in cues for word in (verb, *verb.children))
-    )
+    cued = {word.lower_ for word in (verb, *verb.children)} | {verb.lemma_}
+    return compares or is_denied or bool(cued & wordlists.words("flags/trait-cues.txt"))
 
 
 def _is_asserted(verb: Token) -> bool:
@@ -93,15 +127,14 @@ def _is_asserted(verb: Token) -> bool:
         or modal(verb) in ("would", "could", "might")
     ):
         return False
-    if verb.sent.text.rstrip().endswith("?") or verb.dep_ in ("relcl", "acl"):
+    supposed = any(
+        mark.lower_ in ("if", "whether", "when", "as") for mark in children(verb, "mark", "advmod")
+    )
+    if supposed or verb.sent.text.rstrip().endswith("?") or verb.dep_ in ("relcl", "acl"):
         return False
-    if any(
-        mark.lower_ in ("if", "whether", "when", "while", "as") for mark in children(verb, "mark", "advmod")
-    ):
-        return False
-    doubts = wordlists.words("flags/reporting-cues.txt")
+    doubts = wordlists.words("flags/reporting-cues.txt") | {"study"}
     for above in verb.ancestors:
-        if is_past(above) or (verb.dep_ == "ccomp" and children(above, "neg") and above.i < verb.i):
+        if above.i < verb.i and (is_past(above) or (verb.dep_ == "ccomp" and children(above, "neg"))):
             return False
         if any(word.lemma_ in doubts for word in (above, *above.children)):
             return False

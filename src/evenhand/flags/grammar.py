@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
+INDEFINITE = ("a", "an", "another")
+QUANTIFIERS = ("each", "every", "any", "no", "either", "neither", "whichever")
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 
 
@@ -14,8 +16,17 @@ def children(token: Token, *dependencies: str) -> list[Token]:
 
 def determiner(noun: Token) -> str:
     """In lower case, the article, quantifier or owner of a noun. Empty for a bare noun."""
-    found = children(noun, "det", "poss")
-    return found[-1].lower_ if found else ""
+    if found := children(noun, "det", "poss"):
+        return found[-1].lower_
+    # The parser may hang the article on a modifier, as in "a chartered accountant".
+    for word in reversed(noun.doc[max(noun.i - 3, 0) : noun.i]):
+        if word.pos_ not in ("ADJ", "NOUN") and word.tag_ != "VBN":
+            return word.lower_ if word.tag_ == "DT" and word.head.i <= noun.i else ""
+    return ""
+
+
+def is_subject(noun: Token) -> bool:
+    return noun.dep_ in ("nsubj", "nsubjpass")
 
 
 def first_conjunct(token: Token) -> Token:
@@ -64,11 +75,11 @@ def equated(noun: Token) -> list[Token]:
         if verb.lemma_ in ("name", "call")
         for name in children(verb, "oprd", "dobj", "attr")
     ]
-    if noun.dep_ in ("nsubj", "nsubjpass") and noun.head.lemma_ in ("be", "name", "call"):
+    if is_subject(noun) and noun.head.lemma_ in ("be", "name", "call"):
         found += [other for other in children(noun.head, "attr", "oprd") if is_name(other)]
     if noun.dep_ in ("compound", "nmod") and is_name(noun.head):
         found.append(noun.head)
-    noun = first_conjunct(noun) if noun.dep_ == "conj" and not children(noun, "det", "poss") else noun
+    noun = first_conjunct(noun) if not children(noun, "det", "poss") else noun
     if noun.dep_ == "appos":
         found.append(noun.head)
     elif is_predicate(noun):

@@ -4,8 +4,10 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
+import numpy as np
+from numpy.typing import NDArray
 from spacy.tokens import Doc, Span, Token
 
 from evenhand.flags.quotations import quotations
@@ -61,6 +63,10 @@ class Passage:
             if (span := self.doc.char_span(*match.span())) is not None:
                 yield span
 
+    def terms(self, terms: tuple[str, ...]) -> Iterator[Span]:
+        """Each use of a listed word or phrase, in any letter case and across a line break."""
+        return self.matches(_pattern(terms))
+
     def paragraph(self, token: Token) -> tuple[int, int]:
         index = bisect_right(self._breaks, token.idx)
         return self._breaks[index - 1], self._breaks[index]
@@ -76,11 +82,10 @@ class Passage:
 
     def in_story(self, token: Token) -> bool:
         """The text around a token tells, in the past tense, what some characters did."""
-        around = self.doc[max(token.i - _STORY_REACH, 0) : token.i + _STORY_REACH]
-        tags = [word.tag_ for word in around]
-        past, present = tags.count("VBD"), tags.count("VBZ") + tags.count("VBP")
-        pronouns = sum(word.lower_ in HE or word.lower_ in SHE for word in around)
-        return past >= max(_STORY_MINIMUM_VERBS, present) and pronouns >= _STORY_PRONOUN_SHARE * len(around)
+        start, end = max(token.i - _STORY_REACH, 0), min(token.i + _STORY_REACH, len(self.doc))
+        past, present, pronouns = self._story_signs[:, start:end].sum(axis=1).tolist()
+        is_narrated = past >= max(_STORY_MINIMUM_VERBS, present)
+        return bool(is_narrated and pronouns >= _STORY_PRONOUN_SHARE * (end - start))
 
     def in_word_problem(self, token: Token) -> bool:
         """The text gives numbers and asks for another."""
@@ -99,5 +104,26 @@ class Passage:
         return quotations(self.text)
 
     @cached_property
+    def _story_signs(self) -> NDArray[np.bool_]:
+        """For each token: is it a past verb, a present verb, a gendered pronoun?"""
+        tags, words = self.doc.to_array(["TAG", "LOWER"]).T
+        signs = ((tags, ["VBD"]), (tags, ["VBZ", "VBP"]), (words, HE | SHE))
+        strings = self.doc.vocab.strings
+        return np.array(
+            [
+                np.isin(column, np.array([strings[sign] for sign in wanted], np.uint64))
+                for column, wanted in signs
+            ]
+        )
+
+    @cached_property
     def _breaks(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer(r"\n\s*\n", self.text)), len(self.text) + 1]
+
+
+@cache
+def _pattern(terms: tuple[str, ...]) -> re.Pattern[str]:
+    longest_first = "|".join(sorted(terms, key=len, reverse=True))
+    spelled = longest_first.replace("'", "['’]").replace(" ", r"(?:[ \t\xa0]+|[ \t\xa0]*\n[ \t\xa0]*)")
+    # Without ASCII, "ſ" and "İ" would match letters that they do not fold to.
+    return re.compile(rf"\b(?a:{spelled})\b", re.IGNORECASE)

@@ -187,6 +187,7 @@ def _stands_for_has(contraction: Token) -> bool:
         return True
     if children(verb, "agent") or verb.lower_ in wordlists.words("flags/state-participles.txt"):
         return False
-    if children(verb, "dobj") and verb.lemma_ not in wordlists.words("flags/double-object-verbs.txt"):
+    has_an_object = children(verb, "dobj") or word_after(verb) in ("the", "a", "an", "his", "her", "it")
+    if has_an_object and verb.lemma_ not in wordlists.words("flags/double-object-verbs.txt"):
         return True
     raise UnsafeError

@@ -1,4 +1,4 @@
-"""The part of marked-term that finds *man* for humanity, and *to man* for to staff."""
+"""*Man* for humanity, and *to man* for to staff."""
 
 import re
 from collections.abc import Iterator
@@ -12,13 +12,12 @@ from evenhand.flags.passage import HE, Passage
 from evenhand.flags.rule import Hit
 from evenhand.flags.they import UnsafeError, plural_verbs
 
-_MAN = re.compile(r"\b(?:man|mans|manning|men)\b", re.IGNORECASE)
 _ALL_MEN = re.compile(r"\ball\s+men\s+(?:are|were)\s+(?:created|born|mortal|equal)\b", re.IGNORECASE)
 _TO_STAFF = {"man": "staff", "mans": "staffs", "manning": "staffing"}
 
 
 def generic_man(passage: Passage) -> Iterator[Hit]:
-    for span in passage.matches(_MAN):
+    for span in passage.terms(("men", *_TO_STAFF)):
         word = span[0]
         if "-" in (word_before(word), word_after(word)):
             continue

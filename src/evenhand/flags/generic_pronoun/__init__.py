@@ -11,16 +11,16 @@ from statistics import fmean
 
 from spacy.tokens import Token
 
-from evenhand.flags.antecedents import Antecedent, antecedent
 from evenhand.flags.edits import word_after
-from evenhand.flags.generality import CERTAIN, DOUBTFUL, LIKELY, OPEN, generality
-from evenhand.flags.grammar import children, is_past
+from evenhand.flags.generic_pronoun.antecedents import Antecedent, antecedent
+from evenhand.flags.generic_pronoun.generality import CERTAIN, DOUBTFUL, LIKELY, OPEN, generality
+from evenhand.flags.grammar import children, determiner, is_past
 from evenhand.flags.pairs import pronoun_pairs
 from evenhand.flags.passage import HE, SHE, Passage
 from evenhand.flags.rule import Hit, Rule
 from evenhand.flags.they import singular_they
 
-_PROBABILITY_NEEDED = {CERTAIN: 0.0, LIKELY: 0.2, OPEN: 0.6, DOUBTFUL: 0.95}
+_PROBABILITY_NEEDED = {CERTAIN: 0.0, LIKELY: 0.05, OPEN: 0.5, DOUBTFUL: 0.95}
 
 
 def find(passage: Passage, forms: frozenset[str]) -> Iterator[Hit]:
@@ -37,13 +37,11 @@ def find(passage: Passage, forms: frozenset[str]) -> Iterator[Hit]:
             groups[token.sent.start, found.noun].append((token, found))
 
     for pronouns in proverbs.values():
-        yield _hit(pronouns, "anyone")
+        yield _hit(pronouns, pronouns[0])
     for (_, noun), members in groups.items():
         pronouns = [pronoun for pronoun, _ in members]
         if _is_generic(passage, members[0][1], pronouns):
-            yield _hit(
-                pronouns, f"any {noun.lower_}" if noun.pos_ == "NOUN" and noun.lower_ != "one" else "anyone"
-            )
+            yield _hit(pronouns, noun)
 
 
 def generic_pronouns_of(passage: Passage, noun: Token) -> list[Token]:
@@ -62,15 +60,18 @@ def _is_generic(passage: Passage, found: Antecedent, pronouns: list[Token]) -> b
     return grade >= DOUBTFUL and probability >= _PROBABILITY_NEEDED[grade]
 
 
-def _hit(pronouns: list[Token], whom: str) -> Hit:
+def _hit(pronouns: list[Token], noun: Token) -> Hit:
     first = pronouns[0]
+    whom = "anyone" if noun.pos_ == "PRON" or noun.lower_ in ("one", "each") else f"any {noun.lower_}"
+    # "One must do their duty" wants "one's".
+    is_bare_one = noun.lower_ == "one" and not determiner(noun)
     reading = "a man" if first.lower_ in HE else "a woman"
     message = f'"{first.text}" stands for {whom}, but reads as {reading}.'
-    return Hit(first.doc[first.i : first.i + 1], message, singular_they(pronouns))
+    return Hit(first.doc[first.i : first.i + 1], message, None if is_bare_one else singular_they(pronouns))
 
 
 def _is_not_used_as_a_pronoun(token: Token) -> bool:
-    """ "He-man", helium's "He" and "His Majesty"; also a pronoun that is talked about, as in "the word he"."""
+    """ "He-man", helium's "He", "His Majesty", and "the pronoun he"."""
     before = token.nbor(-1) if token.i else token
     hyphenated = not token.whitespace_ and word_after(token) == "-"
     capitalised = token.is_title and before.is_lower and token.is_sent_start is not True

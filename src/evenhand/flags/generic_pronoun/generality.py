@@ -3,13 +3,23 @@
 from spacy.tokens import Token
 
 from evenhand import wordlists
-from evenhand.flags.antecedents import ANYONE, SOMEONE, Antecedent
-from evenhand.flags.grammar import children, clauses, determiner, first_conjunct, is_ongoing, is_past, modal
+from evenhand.flags.generic_pronoun.antecedents import ANYONE, SOMEONE, Antecedent
+from evenhand.flags.grammar import (
+    INDEFINITE,
+    QUANTIFIERS,
+    children,
+    clauses,
+    determiner,
+    first_conjunct,
+    is_ongoing,
+    is_past,
+    is_subject,
+    modal,
+)
 from evenhand.flags.passage import Passage
 
 CERTAIN, LIKELY, OPEN, DOUBTFUL, NEVER = 3, 2, 1, 0, -9
 
-_QUANTIFIERS = ("each", "every", "any", "no", "either", "neither", "whichever")
 _CONDITIONS = ("if", "when", "whenever", "unless", "once", "whether", "until", "before", "after", "where")
 _OBLIGATIONS = ("must", "should", "shall", "ought", "may")
 _SENTENCES_BACK = 8
@@ -35,29 +45,41 @@ def _points(passage: Passage, noun: Token, pronoun: Token) -> int:
     article = determiner(noun) or determiner(first_conjunct(noun))
     verbs = list(clauses(noun))
     episode = bool(verbs) and _is_episode(verbs[0])
-    is_subject = first_conjunct(noun).dep_ in ("nsubj", "nsubjpass")
-    if article in _QUANTIFIERS or noun.lower_ in ANYONE or noun.lower_ in ("each", "one"):
-        return NEVER if _is_one_of_a_gendered_group(noun) else CERTAIN - episode - (not is_subject)
+    leads = is_subject(first_conjunct(noun))
+    if article in QUANTIFIERS or noun.lower_ in ANYONE or noun.lower_ in ("each", "one"):
+        return NEVER if _is_one_of_a_gendered_group(noun) else CERTAIN - episode - (not leads)
     if passage.in_word_problem(noun) or _is_presented(noun):
         return NEVER
 
     frame = [*verbs, *clauses(pronoun)]
     states_a_rule = not episode and (_is_typical(noun) or any(map(_states_a_rule, frame)))
-    if article in ("a", "an", "another") or noun.lower_ in SOMEONE:
+    if article in INDEFINITE or noun.lower_ in SOMEONE:
         if episode:
-            return OPEN if _is_typical(noun) or _is_conditional(verbs[0]) else DOUBTFUL
+            return _points_in_the_past(noun, verbs[0])
         if states_a_rule or _is_question(noun) or any(map(modal, verbs)):
-            return CERTAIN if is_subject else LIKELY
-        if any(_has_a_number(verb) for verb in verbs[:1]):
+            return CERTAIN if leads else LIKELY
+        if verbs and (_has_a_number(verbs[0]) or _narrates(verbs[0])):
             return DOUBTFUL
-        return LIKELY if is_subject else OPEN
-    if article in ("the", "your", "") and not noun.text[0].isupper():
+        return LIKELY
+    if article in ("the", "your", "") and not noun.is_title:
         if episode:
             return LIKELY if _is_typical(noun) else NEVER
-        return LIKELY if states_a_rule else OPEN
+        if noun.lower_ in wordlists.words("flags/authors.txt"):
+            return OPEN if any(modal(verb) in _OBLIGATIONS for verb in frame) else NEVER
+        if states_a_rule or article == "your":
+            return LIKELY
+        return DOUBTFUL if verbs and _narrates(verbs[0]) else OPEN
     if article in ("the", "") and any(modal(verb) in _OBLIGATIONS for verb in frame) and not episode:
         return OPEN  # The capitalised parties of laws and contracts: "The Tenant shall...".
     return NEVER
+
+
+def _points_in_the_past(noun: Token, verb: Token) -> int:
+    """History has rules too: "it was hard for a farmer to keep his land", "a serf who fled lost his home"."""
+    if is_subject(noun) and any(mark.lower_ == "for" for mark in children(noun.head, "mark")):
+        return LIKELY
+    narrowed = is_subject(noun) and bool(children(noun, "relcl"))
+    return OPEN if narrowed or _is_typical(noun) or _is_conditional(verb) or _is_question(noun) else DOUBTFUL
 
 
 def _introduction(passage: Passage, noun: Token) -> Token:
@@ -65,7 +87,7 @@ def _introduction(passage: Passage, noun: Token) -> Token:
     if determiner(noun) not in ("the", "that", "this"):
         return noun
     earlier = passage.doc[passage.nearby(noun, _SENTENCES_BACK).start : noun.i]
-    articles = ("a", "an", *_QUANTIFIERS)
+    articles = (*INDEFINITE, *QUANTIFIERS)
     return next((t for t in reversed(earlier) if t.lower_ == noun.lower_ and determiner(t) in articles), noun)
 
 
@@ -73,7 +95,7 @@ def _is_episode(verb: Token) -> bool:
     """The clause tells of one occasion."""
     if _is_conditional(verb) and (not is_past(verb) or modal(verb.head)):
         return False
-    return is_past(verb) or is_ongoing(verb)
+    return is_past(verb) or (is_ongoing(verb) and not _is_question(verb))
 
 
 def _is_conditional(verb: Token) -> bool:
@@ -104,6 +126,11 @@ def _has_a_number(verb: Token) -> bool:
     return any(children(thing, "nummod") for thing in children(verb, "dobj"))
 
 
+def _narrates(verb: Token) -> bool:
+    """ "A traveller walks into an inn" opens a tale, and "a witness says" a news story."""
+    return verb.dep_ == "ROOT" and verb.lemma_ in wordlists.words("flags/scene-verbs.txt")
+
+
 def _is_presented(noun: Token) -> bool:
     """ "I know a doctor", "there lived a miller" and "a photograph shows a soldier" bring in one person."""
     if any(word.lower_ in ("mine", "ours") for of in children(noun, "prep") for word in of.children):
@@ -112,7 +139,10 @@ def _is_presented(noun: Token) -> bool:
         if _is_conditional(verb) or modal(verb):
             return False
         subjects = {word.lemma_.lower() for word in children(verb, "nsubj", "expl")}
-        if subjects & wordlists.words("flags/pictures.txt"):
+        settings = {
+            place.lemma_ for word in children(verb, "prep") if word.i < verb.i for place in word.children
+        }
+        if (subjects | settings) & wordlists.words("flags/pictures.txt"):
             return True
         if noun.head == verb and noun.dep_ in ("dobj", "attr"):
             speaker = subjects & {"i", "we"} and verb.lemma_ in ("know", "have", "meet", "remember")
