@@ -51,7 +51,9 @@ def test_word_tables_boxes_notes_and_tracked_changes(files):
         paragraph(
             run("hen ")
             + f"<w:del><w:r><w:delText>he</w:delText></w:r></w:del><w:ins>{run('she')}</w:ins>"
-            + f"<w:moveFrom>{run(' and his son')}</w:moveFrom>{run(' secretly', '<w:vanish/>')}{run(' sailed.')}"
+            + f"<w:moveFrom>{run(' and his son')}</w:moveFrom>"
+            + run(" secretly", "<w:vanish/>")
+            + run(" sailed.")
             + '<w:r><w:footnoteReference w:id="2"/></w:r><w:r><wp:docPr descr="A woman rows."/></w:r>'
             + f"<w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
             + "</mc:AlternateContent></w:r>"

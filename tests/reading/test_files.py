@@ -155,3 +155,7 @@ def test_extract(cli, files):
     assert cli("extract", "-", stdin="**She** ran.").out == "She ran.\n"
     run = cli("extract", files.write("d.txt", FOREIGN["German"]))
     assert "German" in run.err and run.out.strip() == FOREIGN["German"]
+
+
+def test_text_in_an_unknown_encoding_is_not_audited_as_english(files):
+    assert "only English" in files.refusal("a.txt", (FOREIGN["Russian"] + " ").encode("cp1251") * 10)

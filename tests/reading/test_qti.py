@@ -61,3 +61,8 @@ def test_xml_entities_fetch_nothing(files):
     declaration = f'<!DOCTYPE a [<!ENTITY other SYSTEM "{other.as_uri()}">]>'
     text = files.read("a.xml", declaration + QTI_2.replace("a pilot", "a pilot &other;")).document.text
     assert "a pilot" in text and "CONFIDENTIAL" not in text
+
+
+def test_files_beside_the_items_are_read_too(files):
+    read = files.read("a.zip", files.zipped(PACKAGE | {"lesson.html": "<p>She ran.</p>"}))
+    assert list(read.texts) == ["B", "A", "a.zip/lesson.html"]

@@ -197,3 +197,16 @@ def test_read_tables(files):
     ]
     with pytest.raises(EvenhandError, match=r"gone\.csv: cannot be opened"):
         reading.read_tables(files.folder / "gone.csv")
+
+
+def test_a_header_in_two_rows(files):
+    table = "ID,Stem,Options,,Key\n,,A,B,\n1,Who is she?,Ada,her aunt,A\n"
+    assert files.read("a.csv", table).texts == {"1": "Who is she?\n\nAda\n\nher aunt"}
+
+
+def test_typing_differences_split_no_group_and_double_no_passage(files):
+    table = (
+        "subject,passage,stem\nMaths,It's her old pen.,Whose is it?\nmaths,It’s her  old pen.,What is it?\n"
+    )
+    first, second, third = files.read("a.csv", table + "#N/A,,Who is he?").documents
+    assert (second.text, second.metadata, third.metadata) == ("What is it?", first.metadata, {})

@@ -243,3 +243,11 @@ def test_a_lesson_with_such_a_title_is_kept(files, prose, title, opening):
     read = files.read("a.md", f"# {title}\n\n{opening}" + "\n\n".join(prose(4)))
     assert read.paragraphs[-4:] == prose(4)
     assert not read.left_out or (title, bool(opening)) == ("Contents", True)
+
+
+def test_a_hyphen_at_a_line_end_stays_only_in_a_compound(files):
+    text = "The police-\nman met his mother-in-\nlaw, a hard-\nworking Anglo-\nSaxon. "
+    text += "Working is hard, she ex-\nplained."
+    assert files.read("a.txt", text).document.text == (
+        "The policeman met his mother-in-law, a hard-working Anglo-Saxon. Working is hard, she explained."
+    )

@@ -12,6 +12,7 @@ _NOTE_NUMBER = re.compile(r"\s*[\[(]?(\d{1,3}([,–-] ?\d{1,3})*|[*†‡§]+)[\
 _BEFORE_NOTE_NUMBER = re.compile(r"([^\W\d_]{3}|\b(he|He)|[.,;:!?”’\"'])$")
 
 CAPTION = re.compile(r"(?i:figure|fig\.|table|plate|map|photo|exhibit) ?[A-Z]?\d+([.–-]\d+)*[.:]? +[A-Z“\"(]")
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 LEADER = re.compile(r"(\. ?){5}\s*(\d+(, \d+)*|[ivxl]+)$")
 """The dots that lead to a page number in a table of contents or an index."""
 SENTENCE_END = re.compile(r"[.!?:…][\"'”’)\]]*$")
@@ -43,7 +44,7 @@ def clean(text: str) -> str:
         text = _INVISIBLE.sub("", without_surrogates(text)).replace("\u2011", "-").replace("\u2010", "-")
         text = _LIGATURE_OR_WIDE_LETTER.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
         text = unicodedata.normalize("NFC", text)
-    return _SPACE.sub(" ", text).strip()
+    return _SPACE.sub(" ", COLOUR_CODE.sub("", text)).strip()
 
 
 def without_surrogates(text: str) -> str:

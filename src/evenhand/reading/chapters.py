@@ -17,6 +17,18 @@ _DIVISION = re.compile(rf"(part|book|volume) {_NUMBER}\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"\d+[.:]? ")
 
 
+def mark_chapter_lines(blocks: Sequence[Block]) -> None:
+    """In a file that marks no headings, take lines such as "Chapter 3" for them."""
+    if any(block.level and not block.is_bookmark for block in blocks):
+        return
+    for block, following in pairwise(blocks):
+        label = CHAPTER_LABEL.match(block.text) if block.kind == "body" and len(block.text) < 100 else None
+        is_sentence = label and block.text[label.end() :].lstrip(" ,")[:1].islower()  # "Chapter 3 shows how"
+        is_listed = CHAPTER_LABEL.match(following.text) and following.text[:4] == block.text[:4]
+        if label and not is_sentence and not is_listed:
+            block.level = {"part": 1, "unit": 2, "module": 2, "chapter": 3}.get(label[1].lower(), 4)
+
+
 def find_chapters(blocks: Sequence[Block], is_whole_book: bool) -> dict[int, str]:
     """The title of each chapter, by the index of its first block. An outline outranks headings."""
     headings = {

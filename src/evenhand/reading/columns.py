@@ -69,6 +69,10 @@ def named_text_columns(table: Table, chosen: Sequence[str]) -> list[str]:
 def sole_prose_column(table: Table) -> list[str]:
     """With no telling names, only a single column of sentences leaves no doubt."""
     prose = [name for name in prose_columns(table) if not _is_about_an_item(name)]
+    options = [name for name in table.columns if _role(name) == "option"]
+    stems = [name for name in prose if name not in options]
+    if len(stems) == 1 and len(options) > 1:
+        return stems + options
     if len(prose) == 1:
         return prose
     if prose:

@@ -8,7 +8,7 @@ from itertools import groupby
 from evenhand.model.documents import OPTIONAL_PARTS, Document, LeftOut, Section, Skipped
 from evenhand.model.settings import Settings
 from evenhand.reading.blocks import Block, clean, count_words
-from evenhand.reading.chapters import find_chapters
+from evenhand.reading.chapters import find_chapters, mark_chapter_lines
 from evenhand.reading.language import mark_languages
 from evenhand.reading.parts import mark_parts, part_named
 from evenhand.reading.positions import Positions
@@ -21,6 +21,7 @@ def compose(
     source: Source, blocks: Iterable[Block], settings: Settings, positions: Positions | None = None
 ) -> Iterator[Result]:
     cleaned = [replace(block, text=text) for block in blocks if (text := clean(block.text))]
+    mark_chapter_lines(cleaned)
     marked = [block for block in mark_parts(cleaned) if block.text]
     if "other-languages" not in settings.include:
         mark_languages(marked)

@@ -15,6 +15,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1dff\u3040-\ud7af]|[\u0370-\u03ff]{3,}")
 _FEWEST_WORDS = 5
 _FEWEST_WORDS_IN_A_BOOK = 12
+_MANY_WORDS = 60
 _CERTAINTY = 0.9
 
 
@@ -46,6 +47,8 @@ def other_language(text: str, fewest_words: int = _FEWEST_WORDS) -> str | None:
     common = [word for word in words if word.islower() or (text.isupper() and len(words) > 30)]
     if sum(len(word) > 1 for word in common) < fewest_words or len(common) < len(words) / 3:
         return None
+    if len(common) >= _MANY_WORDS and _english_share(words) < 0.02:
+        return _identify(" ".join(common).lower(), _CERTAINTY) or _unnamed(" ".join(common).lower())
     language = _identify(" ".join(common).lower(), _CERTAINTY)
     return language if language and _identify(text.lower(), _CERTAINTY) else None
 
@@ -71,6 +74,11 @@ def mark_languages(blocks: Sequence[Block]) -> None:
 def _english_share(words: Sequence[str]) -> float:
     markers = wordlists.words("english-markers.txt")
     return sum(word.lower() in markers for word in words) / max(len(words), 1)
+
+
+def _unnamed(text: str) -> str | None:
+    """For a language that the model does not know, or text in an encoding that was misread."""
+    return "another language" if dict(_identifier().rank(text))["en"] < 0.001 else None
 
 
 def _identify(text: str, certainty: float) -> str | None:

@@ -10,8 +10,12 @@ from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, clean
 LIST_MARKER = re.compile(r"([•◦▪■●○‣·*–-]|\(?([0-9]{1,3}|[A-Ha-h]|[ivx]{2,4})[.)])\s")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)-$")
+_BREAK = re.compile(r"\b([^\W\d_]++)- *\n *([^\W\d_]+)")
+_CLOSED_ENDING = re.compile(
+    r"(wo)?m[ae]n|mothers?|fathers?|daughters?|sons?|wife|wives|friends?|self|ships?|hoods?|less|able|wards?"
+)
 _MID_SENTENCE = re.compile(
-    r"(,|\b(the|an|of|and|or|to|in|by|with|for|from|that|his|their|Mrs?\.|Ms\.|Dr\.)| a)$"
+    r"(,|[a-z]-|\b(the|an|of|and|or|to|in|by|with|for|from|that|his|their|Mrs?\.|Ms\.|Dr\.)| a)$"
 )
 _WIDEST_WRAP = 135
 
@@ -20,7 +24,12 @@ class Vocabulary:
     """A text's own spellings, which tell "police-/man" from "well-/known"."""
 
     def __init__(self, text: str) -> None:
-        self._counts = Counter(_WORD.findall(text.lower()))
+        text = text.lower()
+        self._counts = Counter(_WORD.findall(_BREAK.sub(" ", text)))
+        breaks = _BREAK.findall(text)
+        solid = sum(bool(self._counts[head + tail]) for head, tail in breaks)
+        self._breaks_words = solid >= sum(bool(self._counts[f"{head}-{tail}"]) for head, tail in breaks)
+        """False where lines end only at hyphens that were there already, as in most word processors."""
 
     def count(self, word: str) -> int:
         return self._counts[word.lower()]
@@ -42,9 +51,16 @@ class Vocabulary:
         solid, hyphenated = self.count(head + tail), self.count(f"{head}-{tail}")
         if solid or hyphenated:
             return solid >= hyphenated
-        if tail[0].isupper() and not head.isupper():
+        if not self._breaks_words or (tail[0].isupper() and not head.isupper()):
             return False
-        return not re.match(r"(in-)?laws?$", tail) and head.lower() not in ("self", "ex", "well", "half")
+        if _CLOSED_ENDING.fullmatch(tail):
+            return True
+        is_compound = min(len(head), len(tail)) > 3 and self.count(head) and self.count(tail)
+        first, hyphen, _ = tail.partition("-")
+        is_phrase = first in ("law", "laws") or (
+            hyphen and (first in ("in", "of", "to") or self.count(first))
+        )
+        return not (is_compound or is_phrase or head.lower() in ("self", "half"))
 
 
 def runs_on(before: str, after: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 from html import unescape
+from typing import cast
 
 from lxml import etree
 
@@ -182,7 +183,7 @@ class Walker:
         roles = roles | (_TELLING_CLASSES & set(element.get("class", "").lower().split()))
         kinds = [_KIND_OF_ROLE[role] for role in sorted(roles) if role in _KIND_OF_ROLE]
         kind = kinds[0] if kinds else _KIND_OF_TAG.get(name, outer.kind)
-        line = element.sourceline
+        line = cast("int | None", element.sourceline)
         if self._line_attribute:
             stated = element.get(self._line_attribute, "")
             line = int(stated) if stated.isdecimal() else outer.line

@@ -20,6 +20,8 @@ from evenhand.reading.source import (
     suffix_of,
 )
 
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, ValueError, RuntimeError)
+
 
 class Package:
     def __init__(self, source: Source, kind: str) -> None:
@@ -27,9 +29,9 @@ class Package:
         self._kind = kind
         try:
             self._archive = zipfile.ZipFile(io.BytesIO(source.data))
-        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        except _ZIP_ERRORS:
             raise damaged(kind) from None
-        members = [member for member in self._archive.infolist() if not member.is_dir()]
+        members = [member for member in self._archive.infolist() if not member.filename.endswith("/")]
         if len(members) > MAX_MEMBERS:
             raise Unreadable(f"holds {len(members):,} files, over the limit of {MAX_MEMBERS:,}; split it up")
         self.members = {member.filename.replace("\\", "/"): member for member in members}
@@ -56,7 +58,7 @@ class Package:
         try:
             with self._archive.open(member) as stream:
                 return stream.read(member.file_size + 1)
-        except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
+        except _ZIP_ERRORS:
             raise damaged(self._kind) from None
 
     def xml(self, name: str) -> Element:

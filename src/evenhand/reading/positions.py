@@ -42,7 +42,7 @@ class Positions:
         """Place a block that starts at `offset` in the document and on `line` in the source."""
         line = min(line, len(self._line_starts))
         first = bisect_left(self._starts, self._line_starts[line - 1])
-        if line != self._line:
+        if line > self._line:  # Text after a nested block reports the earlier line of its container.
             self._cursor, self._line = first, line
         matches = list(_WORD.finditer(text))
         words = [match[0] for match in matches]

@@ -1,6 +1,9 @@
 """What rows and QTI items have in common: each is a document, and several may share a passage."""
 
+import re
+
 from evenhand.model.documents import Document, Section
+from evenhand.reading.blocks import clean
 
 
 def record(
@@ -17,7 +20,7 @@ class Passages:
         self._seen: set[str] = set()
 
     def is_new(self, passage: str) -> bool:
-        key = " ".join(passage.split())
+        key = re.sub(r"\W+", "", clean(passage))  # Copies drift apart in their spaces and quotation marks.
         is_new = key not in self._seen
         self._seen.add(key)
         return is_new

@@ -45,7 +45,7 @@ class Source:
         sample = decoded[:20_000]
         if len(_CONTROL.findall(sample)) > max(2, len(sample) // 25):
             raise Unreadable("is binary data, not text; if it should be text, save it again as UTF-8")
-        return decoded.replace("\r\n", "\n").replace("\r", "\n")
+        return decoded.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", " ")
 
 
 def suffix_of(name: str) -> str:

@@ -43,6 +43,7 @@ def _read(
     packages, loose = qti.find_packages(files)
     for package in packages:
         yield from _in_english(qti.read_package(package, settings), settings)
+        loose += package.unused_documents()
     unknown: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for file in loose:
         path, suffix = without_surrogates(file.path), suffix_of(file.id)

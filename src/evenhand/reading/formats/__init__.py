@@ -42,6 +42,7 @@ FORMATS = (
     Format("qti", "a ZIP archive", (".zip",)),
 )
 _BY_SUFFIX = {suffix: known for known in FORMATS for suffix in known.suffixes}
+READABLE_SUFFIXES = frozenset(_BY_SUFFIX)
 _SAVE_AS = {
     suffix: f"is {kind}, which cannot be read; save it as {target}"
     for suffixes, kind, target in (

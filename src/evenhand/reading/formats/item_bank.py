@@ -19,7 +19,7 @@ from evenhand.reading.tables.table import Table
 _HTML = re.compile(
     r"</(p|div|span|b|i|u|em|strong|li|td|su[bp]|a|font|h\d)>|<(br|p) ?/?>|<img ", re.IGNORECASE
 )
-_NO_VALUE = frozenset(("n/a", "#n/a", "null", "nan"))
+_NO_VALUE = re.compile(r"#?N/A|n/a|NULL|NaN|nan|#(DIV/0|REF|VALUE|NUM|NULL)!|#NAME\?")
 _MOST_PROBLEMS_LISTED = 5
 
 
@@ -53,16 +53,15 @@ def _text_columns(tables: Sequence[Table], chosen: Sequence[str]) -> list[list[s
         return named
     main = max(tables, key=lambda table: len(table.rows) * len(columns.prose_columns(table)))
     sole = columns.sole_prose_column(main)
-    return [sole if table.find(*sole) else [] for table in tables]
+    return [[name for name in sole if name in table.columns] for table in tables]
 
 
 def _items(source: Source, table: Table, layout: columns.Layout, passages: Passages) -> Iterator[Result]:
     others = [name for name in table.columns if name not in layout.text]
     sheet = {"sheet": table.name} if table.name else {}
+    spellings: dict[tuple[str, str], str] = {}
     for row in table.rows:
-        cells = {name: row.cells[name] for name in layout.text}
-        if not table.is_verbatim:
-            cells = {name: _typed_text(cell) for name, cell in cells.items()}
+        cells = {name: _text(row.cells[name], name, table.is_verbatim) for name in layout.text}
         may_share = layout.passages if len(layout.text) > 1 else frozenset()
         parts = [
             cell
@@ -71,7 +70,13 @@ def _items(source: Source, table: Table, layout: columns.Layout, passages: Passa
         ]
         if not parts:
             continue
-        metadata = sheet | {name: value for name in others if (value := _value(row.cells[name]))}
+        metadata = dict(sheet)
+        for name in others:
+            if value := _value(row.cells[name]):
+                # "Maths" and "maths" are one subject, but "q1" and "Q1" may be two items.
+                metadata[name] = (
+                    value if name == layout.id else spellings.setdefault((name, value.lower()), value)
+                )
         prefix = f"{source.id}:{table.name}" if table.name else source.id
         identifier = (layout.id and metadata.get(layout.id)) or f"{prefix}:{row.number}"
         yield record(
@@ -84,9 +89,11 @@ def _items(source: Source, table: Table, layout: columns.Layout, passages: Passa
             )
 
 
-def _typed_text(cell: str) -> str:
-    """Item banks exported from a learning platform hold HTML in their cells."""
-    if cell.lower() in _NO_VALUE:
+def _text(cell: str, column: str, is_verbatim: bool) -> str:
+    """JSON's text stays as it is, so that offsets hold. But a learning platform's items come as HTML."""
+    if is_verbatim and (column == "text" or not _HTML.search(cell)):
+        return cell
+    if _NO_VALUE.fullmatch(cell):
         return ""
     if _HTML.search(cell):
         blocks = Walker().walk(parse_html(cell))
@@ -97,4 +104,6 @@ def _typed_text(cell: str) -> str:
 
 def _value(cell: str) -> str:
     """Grade 3 is one group, whether a program wrote it as 3 or as 3.0."""
-    return re.sub(r"^(\d+)\.0$", r"\1", clean(cell.replace("\n\n", "; ")))
+    return (
+        "" if _NO_VALUE.fullmatch(cell) else re.sub(r"^(\d+)\.0$", r"\1", clean(cell.replace("\n\n", "; ")))
+    )

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 
 from lxml import etree
 
@@ -11,6 +12,7 @@ from evenhand.model.settings import Settings
 from evenhand.reading.blocks import Block, clean, count_words
 from evenhand.reading.compose import Result, assemble
 from evenhand.reading.files import File
+from evenhand.reading.formats import READABLE_SUFFIXES
 from evenhand.reading.markup import Element, Walker, name_of, parse_html, parse_xml, text_of
 from evenhand.reading.package import resolve
 from evenhand.reading.records import Passages
@@ -31,6 +33,14 @@ class ItemPackage:
     passages: Passages = field(default_factory=Passages)
     used: set[str] = field(default_factory=set)
 
+    def unused_documents(self) -> list[File]:
+        """What is left once the items are read: a course's web pages, say, but not the items' pictures."""
+        return [
+            file
+            for name, file in self.files.items()
+            if name not in self.used and suffix_of(name) in READABLE_SUFFIXES - {".xml", ".json", ""}
+        ]
+
 
 def read(source: Source, settings: Settings) -> Iterator[Result]:
     file = File(source.id, source.path, lambda _: source.data)
@@ -43,16 +53,16 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
 def find_packages(files: Sequence[File]) -> tuple[list[ItemPackage], list[File]]:
     """Split files into the packages that manifests head, and the files outside any."""
     packages = {
-        posixpath.dirname(file.id): ItemPackage(file)
+        posixpath.dirname(_member(file)): ItemPackage(file)
         for file in files
         if posixpath.basename(file.id) == _MANIFEST
     }
     loose = []
     for file in files:
-        folders = [folder for folder in packages if not folder or file.id.startswith(f"{folder}/")]
+        folders = [folder for folder in packages if not folder or _member(file).startswith(f"{folder}/")]
         if folders:
-            packages[max(folders, key=len)].files[posixpath.normpath(file.id)] = file
-        if not folders or suffix_of(file.id) in (".pdf", ".docx", ".pptx", ".epub", ".xlsx", ".csv", ".zip"):
+            packages[max(folders, key=len)].files[_member(file)] = file
+        else:
             loose.append(file)
     return list(packages.values()), loose
 
@@ -64,7 +74,7 @@ def read_package(package: ItemPackage, settings: Settings) -> Iterator[Result]:
         yield Skipped(package.manifest.path, str(error))
         resources = []
     listed = {
-        resolve(package.manifest.id, node.get("href", "")): _metadata(node)
+        resolve(_member(package.manifest), node.get("href", "")): _metadata(node)
         for node in resources
         if "item" in node.get("type", "")
     }
@@ -74,7 +84,8 @@ def read_package(package: ItemPackage, settings: Settings) -> Iterator[Result]:
         file = package.files.get(name)
         if file is None:
             yield Skipped(
-                package.manifest.path, f"lists {posixpath.basename(name)}, which is missing; export it again"
+                package.manifest.path,
+                f"lists {posixpath.basename(name)}, which is missing; give the whole package",
             )
         elif file is not package.manifest:
             try:
@@ -90,11 +101,10 @@ def read_package(package: ItemPackage, settings: Settings) -> Iterator[Result]:
     for name, root in stimuli:
         if name not in package.used:
             yield from _item(package.files[name], root, package, {}, settings)
-    for name, file in package.files.items():
-        if name not in package.used and suffix_of(name) in (".html", ".htm", ".xhtml"):
-            yield Skipped(
-                file.path, "is in a QTI package but no item shows it; give it by itself to audit it"
-            )
+
+
+def _member(file: File) -> str:
+    return posixpath.normpath(PurePath(file.path).as_posix()).lstrip("/")
 
 
 def _parse(file: File) -> Element:
@@ -117,7 +127,7 @@ def _item(
     feedback = _take_feedback(root)
     blocks: list[Block] = []
     for link in _linked_passages(root):
-        name = resolve(file.id, link)
+        name = resolve(_member(file), link)
         if name not in package.files:
             yield Skipped(
                 file.path, f"shows the passage {link}, which is not at hand; give the whole package"
@@ -151,8 +161,13 @@ def _take_feedback(root: Element) -> list[Block]:
     walker = Walker(_NOT_SHOWN)
     for node in [node for node in root.iter() if name_of(node) in names]:
         walker.walk(node, "feedback")
-        node.clear(keep_tail=True)
+        _empty(node)
     return walker.blocks
+
+
+def _empty(element: Element) -> None:
+    element.text = None
+    del element[:]
 
 
 def _linked_passages(root: Element) -> Iterator[str]:
@@ -175,7 +190,7 @@ def _asked(root: Element) -> list[Block]:
     walker = Walker(_NOT_SHOWN)
     for rubric in [node for node in root.iter() if name_of(node) == "rubricblock"]:
         if "candidate" not in rubric.get("view", "candidate"):
-            rubric.clear(keep_tail=True)
+            _empty(rubric)
     bodies = [node for node in root if name_of(node) in ("itembody", "stimulusbody")]
     for body in bodies or [node for node in root.iter() if name_of(node) == "rubricblock"]:
         walker.walk(body)

@@ -22,7 +22,7 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
 def read(source: Source, is_expected: IsExpected) -> list[Table]:
-    text = source.text().replace("\x00", " ")
+    text = source.text()
     csv.field_size_limit(MAX_TABLE_BYTES)
     if stated := _SEPARATOR_LINE.match(text):
         text, separator = text[stated.end() :], stated[1]

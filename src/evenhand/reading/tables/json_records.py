@@ -47,31 +47,30 @@ def _values(text: str, problems: list[str]) -> Iterator[tuple[int, object]]:
         if start >= len(text):
             return
         line_end = text.find("\n", start) % (len(text) + 1)
+        is_indented = _opens_indented_value(text, start, line_end)
+        # Decoding a line by itself keeps a broken one from swallowing the next.
+        piece, origin = (text, 0) if is_indented else (text[start:line_end], start)
         try:
-            value, position = _decode(text, start, line_end)
+            value, end = _DECODER.raw_decode(piece, start - origin)
         except json.JSONDecodeError as error:
-            at = line + error.lineno - 1
-            problems.append(f"line {at} cannot be read ({error.msg.removesuffix(' at').lower()}); correct it")
-            if _opens_indented_value(text, start, line_end):
+            cause = error.msg.removesuffix(" at").lower()
+            problems.append(
+                f"line {error.lineno if is_indented else line} cannot be read ({cause}); correct it"
+            )
+            if is_indented:
                 raise Unreadable(f"is not valid JSON: {problems[-1]}") from None
             position = line_end
         else:
             yield line, value
+            position = origin + end
         line += text.count("\n", start, position)
-
-
-def _decode(text: str, start: int, line_end: int) -> tuple[object, int]:
-    # Slicing keeps one broken line from swallowing the next, and makes an error cheap to place.
-    end = len(text) if _opens_indented_value(text, start, line_end) else line_end
-    value, length = _DECODER.raw_decode(text[start:end])
-    return value, start + length
 
 
 def _opens_indented_value(text: str, start: int, line_end: int) -> bool:
     first = text[start:line_end].rstrip()
     next_is_record = text[line_end + 1 : line_end + 3] == '{"'
     is_open = first.count("{") + first.count("[") > first.count("}") + first.count("]")
-    return is_open and first[-1] in "[{," and (first[0] == "[" or not next_is_record)
+    return is_open and (first[0] == "[" or not next_is_record) and (start == 0 or first[-1] in "[{,")
 
 
 def _is_one_broken_value(source: Source, values: list[tuple[int, object]]) -> bool:
@@ -90,8 +89,9 @@ def _unwrap(value: object, is_expected: IsExpected) -> Iterable[dict[str, str]]:
     if not isinstance(value, dict) or _is_record(value, is_expected):
         return _records(value, {})
     if value and all(isinstance(record, dict) for record in value.values()):
-        if len(value) == 1 and not _is_record(*value.values(), is_expected):
-            return _unwrap(*value.values(), is_expected)
+        first = next(iter(value.values()))
+        if len(value) == 1 and not _is_record(first, is_expected):
+            return _unwrap(first, is_expected)
         return (cells for key, record in value.items() for cells in _records(record, {"id": key}))
     lists = [records for records in value.values() if _is_list_of_objects(records)]
     return _records(lists or value, {})

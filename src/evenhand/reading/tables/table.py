@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from evenhand.model.documents import field_name
 from evenhand.reading.blocks import SENTENCE_END, clean, count_words
@@ -51,6 +51,8 @@ def from_grid(grid: Sequence[NumberedCells], is_expected: IsExpected, name: str 
     body = rows if index is None else rows[index + 1 :]
     if index and _groups_columns(rows[index - 1][1], header):
         header = [below.strip() or above for below, above in zip(header, rows[index - 1][1], strict=False)]
+    if index is not None and body and _completes(header, body[0][1]):
+        header, body = _join_header_rows(header, body[0][1]), body[1:]
     used = {position for _, cells in body for position, cell in enumerate(cells) if cell.strip()}
     used |= {position for position, cell in enumerate(header) if cell.strip()}
     columns = _name_columns(header, sorted(used))
@@ -93,6 +95,24 @@ def count_expected(cells: Sequence[str], is_expected: IsExpected) -> int:
 def _groups_columns(above: list[str], header: list[str]) -> bool:
     """The upper row of a two-row header names the columns that the lower row leaves blank."""
     return len(above) == len(header) and sum(map(_is_filled, above)) > 1 and not any(map(_is_prose, above))
+
+
+def _completes(header: list[str], below: list[str]) -> bool:
+    """Whether the next row holds A, B and C under one wide "Options", and nothing under the other names."""
+    pairs = [(bool(a.strip()), bool(b.strip())) for a, b in zip_longest(header, below, fillvalue="")]
+    repeats = sum(a == b != "" for a, b in zip(header, below, strict=False))  # Cells merged down both rows.
+    is_short = all(len(cell) < 25 and not _is_prose(cell) for cell in below)
+    return (
+        is_short and (False, True) in pairs and (repeats > 0 or not pairs[pairs.index((False, True)) - 2][1])
+    )
+
+
+def _join_header_rows(upper: list[str], lower: list[str]) -> list[str]:
+    names, group = [], ""
+    for above, below in zip_longest(upper, lower, fillvalue=""):
+        group = above.strip() or group
+        names.append(f"{group} {below}" if below.strip() and below != above else above)
+    return names
 
 
 def _name_columns(header: Sequence[str], positions: Sequence[int]) -> dict[int, str]:

@@ -78,16 +78,17 @@ def _unread_pages(source: Source, pages: Sequence[Page]) -> Iterator[Skipped]:
     scanned = [
         number
         for number, (page, count) in enumerate(zip(pages, words, strict=True), 1)
-        if (page.picture_share and not count) or (page.picture_share > 0.7 and count < 8)
+        if (page.picture_share > 0.1 and not count) or (page.picture_share > 0.7 and count < 8)
     ]
     has_text = sum(words) > sum(words[number - 1] for number in scanned)
     if scanned and not has_text:
         raise Unreadable(f"is scanned: its pages are images with no text layer; {_OCR}")
     if broken and not has_text:
         raise Unreadable(f"has damaged pages, or fonts that do not say which letter is which; {_OCR}")
-    for numbers, fault in ((scanned, "is partly scanned: no text layer"), (broken, "has garbled text")):
+    for numbers, fault in ((scanned, "only scanned images or pictures"), (broken, "garbled text")):
         if numbers:
-            yield Skipped(source.path, f"{fault} on {list_ranges('page', numbers)} of {len(pages):,}; {_OCR}")
+            where = f"{list_ranges('page', numbers)} of {len(pages):,}"
+            yield Skipped(source.path, f"has {fault} on {where}; to audit any text there, {_OCR}")
 
 
 def _usual_type(pages: Sequence[Page]) -> tuple[float, float]:
