@@ -1,0 +1,82 @@
+"""Runs the steps of a dictionary audit."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from itertools import chain
+from pathlib import Path
+
+import polars as pl
+
+from evenhand.assets import PARSER, load_parser
+from evenhand.dictionary import flags, tables
+from evenhand.dictionary.examples import examples_table
+from evenhand.dictionary.gender import Labeller
+from evenhand.dictionary.markers import variants_table
+from evenhand.dictionary.measures import measure
+from evenhand.dictionary.names import label_names
+from evenhand.dictionary.pairs import find_pairs
+from evenhand.dictionary.persons import PersonIndex, find_people
+from evenhand.dictionary.pronouns import find_usages
+from evenhand.dictionary.senses import Dictionary
+from evenhand.dictionary.sources import Columns, read_dictionary
+from evenhand.dictionary.vocabulary import gender_in_paper, stated_gender
+from evenhand.model.dictionary import DictionaryResults, DictionarySummary
+from evenhand.model.settings import Settings
+
+Progress = Callable[[str, int, int | None], None]
+
+
+def audit(
+    source: Path, columns: Columns, settings: Settings, progress: Progress | None = None
+) -> DictionaryResults:
+    def step(name: str) -> None:
+        if progress:
+            progress(name, 0, None)
+
+    flags.rules_in_force(settings)  # A misspelt rule fails before the slow work.
+    step("Reading")
+    dictionary = read_dictionary(source, columns)
+    paper = settings.method == "paper"
+    senses = dictionary.senses
+    step("Finding people")
+    people = find_people(senses)
+    index = PersonIndex(people, senses)
+    labeller = Labeller(people, index, gender_in_paper if paper else stated_gender)
+    labels = labeller.labels | label_names(people, labeller, settings.name_guess)
+    step("Reading pronouns")
+    usages = find_usages(senses, people, labels)
+    step("Measuring")
+    paired = find_pairs(index, labels)
+    found = chain(
+        flags.generic_pronouns(usages),
+        flags.marked_headwords(person for person in people if not person.is_name and person not in labels),
+        flags.marked_roots(people),
+        flags.one_way_definitions(paired),
+    )
+    entries = tables.entries_table(senses, people, labels, usages, keep_false_markers=paper)
+    variants = variants_table(entries.select("stem", "marker", "headword").drop_nulls().iter_rows())
+    pairs, examples = tables.pairs_table(paired), examples_table(senses)
+    findings, evidence = measure(entries, variants, pairs, examples, paper)
+    overview = _overview(dictionary, entries)
+    summary = DictionarySummary(
+        dictionary.name, settings, _versions(), dictionary.skipped, overview, findings
+    )
+    return DictionaryResults(
+        summary, entries, flags.flags_table(found, settings), variants, pairs, examples, evidence
+    )
+
+
+def _overview(dictionary: Dictionary, entries: pl.DataFrame) -> dict[str, int]:
+    return {
+        "senses": len(dictionary.senses),
+        "entries": entries.height,
+        "person_entries": entries.filter("is_person").height,
+        "name_entries": entries.filter("is_name").height,
+        "examples": sum(len(sense.examples) for sense in dictionary.senses),
+        "inferred_senses": sum(sense.is_person is None for sense in dictionary.senses),
+    }
+
+
+def _versions() -> dict[str, str]:
+    packages = {name: version(name) for name in ("evenhand", "spacy", "vaderSentiment")}
+    return packages | {PARSER: load_parser().meta["version"]}
