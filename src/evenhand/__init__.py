@@ -13,13 +13,27 @@ if TYPE_CHECKING:
     from evenhand.api import Audit, audit, audit_texts, load
     from evenhand.checking import check
     from evenhand.comparing import Comparison, compare
+    from evenhand.dictionary.api import DictionaryAudit, audit_dictionary
 
-__all__ = ["Audit", "Comparison", "EvenhandError", "audit", "audit_texts", "check", "compare", "load"]
+__all__ = [
+    "Audit",
+    "Comparison",
+    "DictionaryAudit",
+    "EvenhandError",
+    "audit",
+    "audit_dictionary",
+    "audit_texts",
+    "check",
+    "compare",
+    "load",
+]
 
 _MODULES = {
     "Audit": "api",
     "Comparison": "comparing",
+    "DictionaryAudit": "dictionary.api",
     "audit": "api",
+    "audit_dictionary": "dictionary.api",
     "audit_texts": "api",
     "check": "checking",
     "compare": "comparing",

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -15,17 +15,12 @@ from evenhand.model.documents import Document, Skipped, field_name
 from evenhand.model.errors import EvenhandError
 from evenhand.model.settings import Settings
 
+if TYPE_CHECKING:
+    from evenhand.dictionary.api import DictionaryAudit
+
 PathLike = str | os.PathLike[str]
 
-_COPIES = pl.Schema(
-    {
-        "source": pl.String,
-        "path": pl.String,
-        "placed": pl.Int64,
-        "unplaced": pl.List(pl.String),
-        "problem": pl.String,
-    }
-)
+_COPIES = {"source": str, "path": str, "placed": int, "unplaced": list[str], "problem": str}
 
 
 class Audit:
@@ -161,8 +156,12 @@ def audit_texts(
     return Audit(pipeline.audit(_records(texts, fields, chosen), chosen, workers))
 
 
-def load(folder: PathLike) -> Audit:
-    """Open a folder that `evenhand audit` or `Audit.save` wrote."""
+def load(folder: PathLike) -> "Audit | DictionaryAudit":
+    """Open a folder that `evenhand audit`, `evenhand dictionary` or an audit's `save` wrote."""
+    if folders.read_summary(Path(folder))["kind"] == "dictionary":
+        from evenhand.dictionary.api import load_dictionary
+
+        return load_dictionary(folder)
     return Audit(store.load(Path(folder)))
 
 

@@ -74,8 +74,6 @@ def _validated(given: Mapping[str, Any], folder: Path, where: str) -> dict[str, 
         raise EvenhandError(
             f"{where}{problem['loc'][0]} cannot be {problem['input']!r}. {advice}."
         ) from error
-    if settings.seed < 0:
-        raise EvenhandError(f"{where}seed cannot be {settings.seed}. It should be 0 or more.")
     return {name: getattr(settings, name) for name in values}
 
 

@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, wait
 from typing import TypeVar
 
 # Unlike the standard pool, loky's never runs the caller's script again, so a notebook or a script
@@ -84,6 +84,9 @@ def _in_pool(
     )
     try:
         for future in [pool.submit(work, batch) for batch in batches]:
+            # Polars sets up Ctrl-C so that it does not end an untimed wait.
+            while not future.done():
+                wait([future], timeout=0.2)
             yield future.result()
     except BrokenExecutor as error:
         raise EvenhandError(

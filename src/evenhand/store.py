@@ -69,8 +69,10 @@ def load(folder: Path) -> Results:
         ) from error
     parts: dict[str, Any] = vars(summary) | {name: read_table(folder, name) for name in _TABLES}
     if summary.corrections:
-        originals = {name: read_table(folder, name) for name in _ORIGINALS}
-        parts["corrections"] = Corrections(**vars(summary.corrections), **originals)
+        originals = (read_table(folder, name) for name in _ORIGINALS)
+        parts["corrections"] = Corrections(
+            summary.corrections.outcomes, summary.corrections.changes, *originals
+        )
     return Results(**parts)
 
 

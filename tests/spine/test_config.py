@@ -25,7 +25,6 @@ def test_the_nearest_file_is_read_and_choices_win(tmp_path, monkeypatch):
         ("method = 'best'", "method cannot be 'best'. It should be 'default' or 'paper'"),
         ("by = 3", "by cannot be 3. It should be a valid list"),
         ("animals = 'sometimes'", "animals cannot be 'sometimes'"),
-        ("seed = -1", "seed cannot be -1"),
         ("name-guess = true\nname_guess = false", "set twice"),
         ("by = grade", "not valid TOML"),
     ],

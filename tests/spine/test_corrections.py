@@ -158,6 +158,7 @@ def test_a_file_saved_by_a_spreadsheet_gives_the_same_result(correct, original, 
         (HEADER + "gender,,male", "row 2: target is empty"),
         (HEADER + "merge,Tom", "row 2: value is empty"),
         (HEADER + "gender,Tom,male,007,top", "row 2: start cannot be 'top'"),
+        ("action,target,value,documents\ngender,Tom,male,007", "Rename it to document"),
         ("name,gender\nTom,male", "the columns action, target"),
     ],
 )

@@ -59,8 +59,8 @@ def show_corrections(results: Results, earlier: Sequence[Correction]) -> None:
             warn(f"warning: row {outcome.row} was not applied: {outcome.message}.")
 
     changes = sorted(results.corrections.changes, key=_keeps_its_verdict)
-    listed = [change for change in changes if _is_whole(change) or not _keeps_its_verdict(change)]
-    say(f"Against the original labels, {plural(len(changes), 'finding')} changed.")
+    listed = [change for change in changes if _is_headline(change) or not _keeps_its_verdict(change)]
+    say(f"Against the original labels, {plural(len(changes), 'finding')} changed. The report lists them.")
     for line in _first([f"  {_describe(change)}" for change in listed]):
         say(line)
 
@@ -90,8 +90,9 @@ def _subject(change: Change) -> Finding:
     return finding
 
 
-def _is_whole(change: Change) -> bool:
-    return _subject(change).group is None and _subject(change).term is None
+def _is_headline(change: Change) -> bool:
+    finding = _subject(change)
+    return finding.group is None and finding.measure in ("distribution", "distinct-people")
 
 
 def _verdicts(change: Change) -> tuple[str, str]:
@@ -112,6 +113,7 @@ def _describe(change: Change) -> str:
         if old.get(key, 0) != new.get(key, 0)
     ]
     if not _keeps_its_verdict(change):
-        parts.insert(0, "was “{}”, now “{}”".format(*_verdicts(change)))
+        verdicts = "was “{}”, now “{}”".format(*_verdicts(change))
+        parts = [verdicts, *parts] if _is_headline(change) else [verdicts]
     about = finding.term or finding.group
     return f"{finding.measure}{f' ({about})' if about else ''}: {', '.join(parts)}"

@@ -21,7 +21,6 @@ class Settings:
     animals: bool = True
     """Whether animal characters count as people."""
     agency_lexicon: str | None = None
-    seed: int = 0
 
     enable: tuple[str, ...] = ()
     disable: tuple[str, ...] = ()

@@ -77,7 +77,7 @@ def score_sample(results: Results, rows: Rows, file: str) -> tuple[list[Accuracy
         start, label = offset(row["start"]), spelled(row["label"], _LABELS)
         if label is None or (start, plain(unprotect(row["mention"]))) not in known:
             raise EvenhandError(
-                f"{where}: this audit has no mention {row['mention']!r} there with such a label. "
+                f"{where}: this audit has no mention {row['mention']!r} with that start and label. "
                 "Give the audit that the sheet was drawn from, and fill in only the correct column."
             )
         if (first := seen.setdefault((row.get("document", ""), str(start)), number)) != number:
@@ -103,7 +103,7 @@ def _row(mention: dict[str, Any], text: str, sections: pl.DataFrame) -> dict[str
         "label": mention["gender"],
         "mention": mention["text"],
         "name": mention["name"],
-        "passage": f"{before}[[{mention['text']}]]{after}",
+        "passage": re.sub(r"\n\s*\n", " ¶ ", f"{before}[[{mention['text']}]]{after}"),
         "evidence": f"{mention['evidence']}: {mention['cue']}" if mention["cue"] else mention["evidence"],
         "page": pages.last(),
         "document": mention["document"],

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 
 from evenhand.model.corrections import COLUMNS, Correction
 from evenhand.model.errors import EvenhandError
@@ -46,10 +47,19 @@ def parse_corrections(rows: Rows, file: str) -> list[tuple[int, Correction]]:
     """A row that could never apply to any text is an error. One that merely matches nothing is not."""
     corrections = []
     for number, row in rows:
+        _refuse_misspelt_columns(row, file)
         cells = {column: unprotect(row.get(column, "").strip()) for column in COLUMNS}
         if any(cell for column, cell in cells.items() if column != "note"):
             corrections.append((number, _correction(cells, f"{file}, row {number}")))
     return corrections
+
+
+def _refuse_misspelt_columns(row: Mapping[str, str], file: str) -> None:
+    """Other columns are the reviewer's own, but a lost `document` would widen a row to the whole corpus."""
+    absent = [column for column in COLUMNS if column not in row and column != "note"]
+    for column in row.keys() - COLUMNS:
+        if close := get_close_matches(column, absent, n=1, cutoff=0.8):
+            raise EvenhandError(f"{file}: the column {column!r} is not one of ours. Rename it to {close[0]}.")
 
 
 def _correction(cells: dict[str, str], where: str) -> Correction:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from evenhand.cli import options
+from evenhand.model.errors import EvenhandError
 
 
 def command(
@@ -17,14 +18,23 @@ def command(
     corrections replaces the one applied before.
     """
     from evenhand import folders, pipeline, store
-    from evenhand.api import Audit
+    from evenhand.api import Audit, load
     from evenhand.cli import summary
     from evenhand.config import choices
+
+    flags = options.given(by=by, cluster_by=cluster_by, animals=animals, agency_lexicon=agency_lexicon)
+    if folders.read_summary(folder)["kind"] == "dictionary":
+        if corrections or flags:
+            raise EvenhandError(
+                f"{folder} is a dictionary audit, whose report takes no options. Leave them out."
+            )
+        load(folder).save(folder)
+        summary.show_report(folder)
+        return
 
     saved = store.load(folder)
     folders.check_output(folder, store.KIND)
     earlier = store.saved_corrections(folder)
-    flags = options.given(by=by, cluster_by=cluster_by, animals=animals, agency_lexicon=agency_lexicon)
     rows = pipeline.read_corrections(corrections) if corrections else None
     results = pipeline.remeasure(saved, replace(saved.settings, **choices(flags)), rows)
     Audit(results).save(folder)
