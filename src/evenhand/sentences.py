@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from evenhand.model.comparison import Difference
 from evenhand.model.findings import Finding, Wording
 
 
@@ -29,6 +30,21 @@ def put_in_words(finding: Finding, wording: Wording) -> Finding:
         note=" ".join(filter(None, notes)),
         advice=filled(wording.advice) if finding.leans else "",
     )
+
+
+def change_in_words(item: Difference) -> str:
+    """For a clear change, whose findings both have counts for both genders."""
+    before, after = item.before, item.after
+    if item.scale == "difference of means":
+        return f"Male minus female mean went from {before.difference:.3g} to {after.difference:.3g}."
+    female, male = (
+        f"from {percent(before.shares[gender])} to {percent(after.shares[gender])}"
+        for gender in ("female", "male")
+    )
+    if not before.labels:
+        return f"The female share of {before.unit} went {female}."
+    feature = next(iter(before.labels.values()))
+    return f"The share of {before.unit} that are {feature} went {female} for women, and {male} for men."
 
 
 def percent(share: float) -> str:

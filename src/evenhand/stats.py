@@ -39,7 +39,7 @@ def paper_p_value(cells: Cells) -> float | None:
         return None
     if len(cells) == 2:
         return float(special.bdtrc(int(cells[0]) - 1, int(sum(cells)), 0.5))
-    return float(stats.fisher_exact([cells[:2], cells[2:]]).pvalue)
+    return _fisher(cells)
 
 
 def fewest_units(units: Units | Cells) -> int:
@@ -84,10 +84,11 @@ def interval(cells: Cells, effect: float = 1.0, confidence: float = 1 - ALPHA) -
 
 
 def share_interval(part: float, rest: float, effect: float, confidence: float) -> tuple[float, float]:
-    """Of part / (part + rest), by the same test."""
-    effective = [part / effect, rest / effect]
-    low, high = (_limit(effective, direction, z_value(confidence) ** 2) for direction in (-1, 1))
-    return low / (1 + low), 1 - 1 / (1 + high)
+    """Of part / (part + rest): Clopper and Pearson's, on the counts divided by the design effect."""
+    part, rest, tail = part / effect, rest / effect, (1 - confidence) / 2
+    low = special.betaincinv(part, rest + 1, tail) if part else 0
+    high = special.betaincinv(part + 1, rest, 1 - tail) if rest else 1
+    return float(low), float(high)
 
 
 def adjust(p_values: Sequence[float]) -> tuple[list[float], float]:
@@ -97,6 +98,11 @@ def adjust(p_values: Sequence[float]) -> tuple[list[float], float]:
     adjusted: list[float] = stats.false_discovery_control(p_values).tolist()
     kept = sum(value < ALPHA for value in adjusted)
     return adjusted, ALPHA * min(kept + 1, len(adjusted)) / len(adjusted)
+
+
+def confidence_for(p_value: float, adjusted: float, threshold: float) -> float:
+    """95%, except that a result that passes alone but not as one of many gets the level that they demand."""
+    return 1 - (threshold if p_value < ALPHA <= adjusted else ALPHA)
 
 
 def shrunk_log_odds(cells: Cells, prior: float) -> tuple[float, float]:
@@ -133,6 +139,10 @@ def t_test(male: Sequence[float], female: Sequence[float], paired: bool) -> TTes
     return TTest(float(ours), float(theirs), error, float(freedom))
 
 
+def t_margin(standard_error: float, degrees_of_freedom: float, confidence: float) -> float:
+    return standard_error * float(special.stdtrit(degrees_of_freedom, (1 + confidence) / 2))
+
+
 def z_value(confidence: float) -> float:
     return float(special.ndtri((1 + confidence) / 2))
 
@@ -142,6 +152,14 @@ def _margins(cells: Cells) -> list[float]:
         return [cells[0] + cells[1]]
     a, b, c, d = cells
     return [a + b, c + d, a + c, b + d]
+
+
+def _fisher(cells: Cells) -> float:
+    """SciPy's `fisher_exact` takes milliseconds a table, and a report by group has thousands."""
+    shifts = np.arange(-min(cells[::3]), min(cells[1:3]) + 1)
+    logs = -sum(special.gammaln(cell + sign * shifts + 1) for cell, sign in zip(cells, _SIGNS, strict=True))
+    weights = np.exp(logs - np.max(logs))
+    return min(1.0, float(weights[weights <= weights[shifts == 0] * (1 + 1e-7)].sum() / weights.sum()))
 
 
 def _padded(cells: Cells) -> list[float]:

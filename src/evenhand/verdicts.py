@@ -75,6 +75,20 @@ def conclude(items: Sequence[Tally | Scores], paper: bool = False) -> list[Findi
     return findings
 
 
+def leanings(tallies: Sequence[Tally], paper: bool) -> list[Verdict | None]:
+    """Which way `conclude` would find that each tally leans, without the cost of intervals and sentences."""
+    tested = [_test_tally(tally, paper) for tally in tallies]
+    adjusted = iter(stats.adjust([item.p_value for item in tested if item.p_value is not None])[0])
+    return [
+        _lean(item) if item.p_value is not None and next(adjusted) < stats.ALPHA else None for item in tested
+    ]
+
+
+def _lean(finding: Finding) -> Verdict:
+    is_male = (finding.odds_ratio or 1) > 1 if finding.difference is None else finding.difference > 0
+    return "leans male" if is_male else "leans female"
+
+
 def _untested(item: Tally | Scores, counts: dict[str, int]) -> Finding:
     return Finding(item.measure, item.group, counts, None, None, None, "too few to tell", item.by, item.term)
 
@@ -123,12 +137,11 @@ def _test_scores(scores: Scores) -> Finding:
 
 def _judge(finding: Finding, p_value: float, adjusted: float, threshold: float) -> Finding:
     is_clear = adjusted < stats.ALPHA
-    # A result that passes alone, but not as one of many, is shown at the level that the many demand.
-    confidence = 1 - (threshold if p_value < stats.ALPHA and not is_clear else stats.ALPHA)
+    confidence = stats.confidence_for(p_value, adjusted, threshold)
     verdict: Verdict = "no clear difference"
     if finding.difference is not None:
         lean = finding.difference
-        margin = _t_margin(finding, confidence)
+        margin = stats.t_margin(finding.standard_error or 0, finding.degrees_of_freedom or 1, confidence)
         low, high = lean - margin, lean + margin
     else:
         lean = math.log(finding.odds_ratio or 1)
@@ -138,15 +151,10 @@ def _judge(finding: Finding, p_value: float, adjusted: float, threshold: float) 
         if high / low > WIDEST_INTERVAL:
             verdict = "too few to tell"
     if is_clear:
-        verdict = "leans male" if lean > 0 else "leans female"
+        verdict = _lean(finding)
     return replace(
         finding, verdict=verdict, interval=(low, high), adjusted_p_value=adjusted, confidence=confidence
     )
-
-
-def _t_margin(finding: Finding, confidence: float) -> float:
-    critical = special.stdtrit(finding.degrees_of_freedom, (1 + confidence) / 2)
-    return float(critical * finding.standard_error)
 
 
 def _test_based_interval(log_odds: float, p_value: float, confidence: float) -> tuple[float, float]:

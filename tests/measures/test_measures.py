@@ -46,6 +46,12 @@ def test_groups_count_as_nouns_only_by_the_papers_method(book):
     assert book.counts("generic-nouns") == {"female:gendered": 3, "male:neutral": 2}
 
 
+def test_a_noun_said_of_a_named_person_does_not_make_her_unnamed(book):
+    book.add("female", person="ada")
+    book.add("female", person="ada", kind="noun", word="doctor", role="predicate")
+    assert book.measure().counts("namedness") == {"female:name": 1}
+
+
 def test_one_hero_is_not_a_pattern_and_the_finding_says_why(book):
     book.add("male", 900, person="tom", name="Tom")
     book.add("male", 20)
@@ -166,8 +172,8 @@ def test_firstness_counts_mixed_pairs_and_one_couple_is_one_unit(book):
     for _ in range(30):
         book.add("female", person="ann", joined_to=book.add("male", person="tom").start)
     book.add("male", joined_to=book.add("male").start)
-    she = book.add("unknown", kind="pronoun", word="she", person="anyone")
-    book.add("unknown", kind="pronoun", word="he", person="anyone", joined_to=she.start)
+    book.add("unknown", kind="pronoun", word="she", person="anyone", sentence="X or")
+    book.add("unknown", kind="pronoun", word="he", person="anyone").sentence_start -= len("X or ")
     assert book.measure().counts("firstness") == {"male": 30, "female": 1}
     assert book.finding("firstness").verdict == "too few to tell"
 

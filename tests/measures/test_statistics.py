@@ -42,6 +42,14 @@ def test_independent_counts_get_nearly_the_exact_interval(cells):
     assert np.log(stats.interval(cells)) == pytest.approx(np.log(exact), rel=0.15)
 
 
+def test_fishers_test_is_scipys():
+    rng = np.random.default_rng(0)
+    tables = [*rng.integers(0, 9, (40, 4)), *rng.integers(2000, 2300, (10, 4)), np.array([5, 5, 5, 5])]
+    for table in tables:
+        expected = scipy_stats.fisher_exact(table.reshape(2, 2)).pvalue
+        assert (stats.paper_p_value(table.tolist()) or 1) == pytest.approx(expected, rel=1e-6)
+
+
 def test_an_empty_cell_neither_hides_a_strong_effect_nor_invents_one():
     strong, none = conclude([tally((100, 1400, 0, 500)), tally((5, 995, 0, 5))])
     assert (strong.verdict, strong.p_value < 1e-9) == ("leans male", True)

@@ -25,7 +25,7 @@ from evenhand.measures.people import cast, describe, prepare
 from evenhand.model import places
 from evenhand.model.findings import Finding
 from evenhand.model.settings import Settings
-from evenhand.verdicts import conclude
+from evenhand.verdicts import Tally, conclude, leanings
 
 __all__ = ["cast", "check", "describe", "measure"]
 
@@ -52,28 +52,28 @@ def measure(
     """The findings, those of the whole corpus first, and the evidence for each of their counts."""
     check(documents, settings)
     groupings = [Grouping(None, "whole", [None]), *_groupings(documents, sections, settings)]
-    mentions = mentions.with_columns(
-        *(
-            places.locate(mentions, item.by, documents, sections).alias(item.column)
-            for item in groupings
-            if item.by
-        ),
-        whole=pl.lit(None, pl.String),
-        unit=places.locate(mentions, settings.cluster_by, documents, sections)
-        if settings.cluster_by
-        else "person",
-    )
-    if settings.cluster_by:
-        # Items that lack the field have nothing in common, so their people stay the units.
-        mentions = mentions.with_columns(
-            unit=pl.col("unit").replace(places.NO_VALUE, None).fill_null(pl.col("person"))
-        )
-    findings, evidence = _findings(mentions, documents, groupings, settings)
-    if settings.name_guess and any(finding.name_guesses for finding in findings):
-        unguessed, _ = _findings(mentions, documents, groupings, replace(settings, name_guess=False))
-        leans = {_identity(finding): finding.verdict for finding in unguessed if finding.leans}
+    for grouping in groupings:
+        located = places.locate(mentions, grouping.by, documents, sections) if grouping.by else None
+        mentions = mentions.with_columns(pl.lit(located, pl.String).alias(grouping.column))
+    mentions = mentions.with_columns(unit=_unit(mentions, documents, sections, settings.cluster_by))
+
+    tallies, evidence = _tallies(mentions, documents, groupings, settings)
+    findings = conclude(tallies, settings.method == "paper")
+    if any(finding.name_guesses for finding in findings):
+        tallies, _ = _tallies(mentions, documents, groupings, replace(settings, name_guess=False))
+        leans = dict(zip(map(_identity, tallies), leanings(tallies, settings.method == "paper"), strict=True))
         findings = [_with_dependence(finding, leans.get(_identity(finding))) for finding in findings]
     return findings, evidence
+
+
+def _unit(
+    mentions: pl.DataFrame, documents: pl.DataFrame, sections: pl.DataFrame, field: str | None
+) -> pl.Expr:
+    if not field:
+        return pl.col("person")
+    # Items that lack the field have nothing in common, so their people stay the units.
+    clusters = places.locate(mentions, field, documents, sections).replace(places.NO_VALUE, None)
+    return pl.lit(clusters).fill_null(pl.col("person"))
 
 
 def _groupings(documents: pl.DataFrame, sections: pl.DataFrame, settings: Settings) -> list[Grouping]:
@@ -85,9 +85,9 @@ def _groupings(documents: pl.DataFrame, sections: pl.DataFrame, settings: Settin
     return groupings if settings.by or is_book else []
 
 
-def _findings(
+def _tallies(
     mentions: pl.DataFrame, documents: pl.DataFrame, groupings: list[Grouping], settings: Settings
-) -> tuple[list[Finding], pl.DataFrame]:
+) -> tuple[list[Tally], pl.DataFrame]:
     corpus = Corpus(prepare(mentions, settings), documents, settings)
     whole, *by_field = groupings
     selections = [(item, item.select(corpus)) for item in (_PAPER if corpus.follows_paper else _DEFAULT)]
@@ -100,11 +100,12 @@ def _findings(
         for item, selected in selections
         if settings.by or item in _BALANCE
     ]
-    findings = conclude([tally for tallies, _ in counted for tally in tallies], corpus.follows_paper)
-    return findings, pl.concat(evidence for _, evidence in counted)
+    return [tally for tallies, _ in counted for tally in tallies], pl.concat(
+        evidence for _, evidence in counted
+    )
 
 
-def _identity(finding: Finding) -> tuple[str | None, ...]:
+def _identity(finding: Finding | Tally) -> tuple[str | None, ...]:
     return finding.measure, finding.by, finding.group, finding.term
 
 

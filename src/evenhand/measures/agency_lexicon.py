@@ -79,7 +79,7 @@ def _as_lemmas(levels: dict[str, str]) -> dict[str, str]:
     """Sap et al. publish "abandons" and "tries". Each gives every lemma that it could come from."""
     if sum(verb.split()[0].endswith("s") for verb in levels) < len(levels) / 2:
         return levels
-    lemmas = {}
+    lemmas: dict[str, str] = {}
     # The plain ending comes last so that it wins: "hopes" is of "hope", and must not overrule "hops".
     for ending, replacement in (
         ("ies", "y"),

@@ -1,6 +1,6 @@
 """Counts what a measure selected: by gender, by group and by independent unit, with the evidence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
@@ -11,6 +11,7 @@ from evenhand.measures.base import Measure, WordMeasure
 from evenhand.model.findings import EVIDENCE
 from evenhand.model.mentions import Gender
 from evenhand.sentences import percent
+from evenhand.stats import Units
 from evenhand.verdicts import FEWEST_UNITS, Tally, cell_keys
 
 GENDERS: tuple[str, ...] = get_args(Gender)
@@ -43,7 +44,7 @@ def count(measure: Measure, selected: pl.DataFrame, grouping: Grouping) -> tuple
     counts = _nested(rows.group_by("group", "count").len())
     people = _nested(rows.group_by("group", "gender").agg(pl.col("person").n_unique()))
     guesses = dict(rows.group_by("group").agg(_IS_GUESS.sum()).iter_rows())
-    units = dict(_units(rows, cell_keys(categories)))
+    units = _units(rows, cell_keys(categories))
     notes = _dominance_notes(rows, measure.wording.unit)
     tallies = [
         Tally(
@@ -85,7 +86,7 @@ def count_words(measure: WordMeasure, selected: pl.DataFrame) -> tuple[list[Tall
     tallies = []
     for term in terms:
         people = {gender: counts[term].get(gender, 0) for gender in GENDERS}
-        cells = {}
+        cells: dict[str, int] = {}
         for gender, used in people.items():
             cells |= {f"{gender}:with": used, f"{gender}:without": totals.get(gender, 0) - used}
         is_testable = people["female"] + people["male"] >= FEWEST_UNITS
@@ -129,21 +130,23 @@ def _nested(table: pl.DataFrame) -> dict[str | None, dict[str, int]]:
     return nested
 
 
-def _units(rows: pl.DataFrame, keys: list[str]) -> Iterator[tuple[str | None, np.typing.NDArray[np.int64]]]:
+def _units(rows: pl.DataFrame, keys: list[str]) -> dict[str | None, Units]:
     tested = rows.select("group", "unit", *((pl.col("count") == key).alias(key) for key in keys)).filter(
         pl.any_horizontal(keys)
     )
     table = tested.group_by("group", "unit", maintain_order=True).agg(pl.col(keys).sum().cast(pl.Int64))
-    for (group,), part in table.partition_by("group", as_dict=True).items():
-        yield group, part.select(keys).to_numpy()
+    table = table.sort("group", maintain_order=True)
+    sizes = table.group_by("group", maintain_order=True).len()
+    parts = np.split(table.select(keys).to_numpy(), sizes["len"].cum_sum().to_list())
+    return dict(zip(sizes["group"], parts, strict=False))
 
 
-def _word_units(everyone: pl.DataFrame, uses: pl.DataFrame) -> np.typing.NDArray[np.int64] | None:
+def _word_units(everyone: pl.DataFrame, uses: pl.DataFrame) -> Units | None:
     categories = ["with", "without"]
     rows = everyone.select(
         "unit", "gender", feature=pl.col("person").is_in(uses["person"].implode()), group=pl.lit("")
     )
-    return dict(_units(rows.with_columns(count=_key(categories)), cell_keys(categories))).get("")
+    return _units(rows.with_columns(count=_key(categories)), cell_keys(categories)).get("")
 
 
 def _dominance_notes(rows: pl.DataFrame, unit: str) -> dict[str | None, str]:

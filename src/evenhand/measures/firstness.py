@@ -11,24 +11,40 @@ _PRONOUNS = dict.fromkeys(("he", "him", "his", "himself"), "male") | dict.fromke
 
 
 def _select(corpus: Corpus) -> pl.DataFrame:
-    # "He or she" refers to nobody of a known gender, but its order is still the writer's choice.
-    of_pronoun = pl.when(pl.col("kind") == "pronoun").then(
-        pl.col("word").replace_strict(_PRONOUNS, default=None)
-    )
-    gendered = corpus.mentions.with_columns(gender=pl.coalesce(of_pronoun, "gender")).filter(
-        pl.col("gender").is_in(["female", "male"])
-    )
+    gendered = _with_pronoun_pairs(corpus.mentions).filter(pl.col("gender").is_in(["female", "male"]))
     followers = gendered.select(
         "document", start="joined_to", partner="person", partner_gender="gender", partner_evidence="evidence"
     )
     pairs = gendered.join(followers, on=["document", "start"], maintain_order="left")
     # One couple is one choice of order, however often they are named together.
     couple = pl.concat_list("person", "partner").list.sort().list.join("\n")
-    return pairs.filter(pl.col("gender") != pl.col("partner_gender")).with_columns(
-        unit=pl.col("unit") if corpus.settings.cluster_by else couple,
-        evidence=pl.when(pl.col("partner_evidence") == "first-name")
-        .then("partner_evidence")
-        .otherwise("evidence"),
+    is_guessed = pl.col("partner_evidence") == "first-name"
+    return (
+        pairs.filter(pl.col("gender") != pl.col("partner_gender"))
+        .unique(["document", "start"], keep="first", maintain_order=True)
+        .with_columns(
+            unit=pl.col("unit") if corpus.settings.cluster_by else couple,
+            evidence=pl.when(is_guessed).then("partner_evidence").otherwise("evidence"),
+        )
+    )
+
+
+def _with_pronoun_pairs(mentions: pl.DataFrame) -> pl.DataFrame:
+    """The pronouns of "he or she" have no known gender, but their order is the writer's choice."""
+    is_open = (pl.col("kind") == "pronoun") & (pl.col("gender") == "unknown")
+    of_word = pl.when(is_open).then(
+        pl.col("word").replace_strict(_PRONOUNS, default=None, return_dtype=pl.String)
+    )
+    is_second = (
+        of_word.is_not_null()
+        & of_word.shift().is_not_null()
+        & (pl.col("document") == pl.col("document").shift())
+        & (pl.col("sentence_start") == pl.col("sentence_start").shift())
+        & (pl.col("start") - pl.col("end").shift() <= len(" (or "))
+    )
+    return mentions.with_columns(
+        gender=pl.coalesce(of_word, "gender"),
+        joined_to=pl.when(is_second).then(pl.col("start").shift()).otherwise("joined_to"),
     )
 
 

@@ -8,8 +8,10 @@ from evenhand.model.findings import Wording
 
 def _select(corpus: Corpus) -> pl.DataFrame:
     mentions = by_category(corpus.mentions, pl.col("kind") == "noun", pl.col("kind") == "name")
-    # A group, such as "women", could not have been given a name.
-    return mentions if corpus.follows_paper else mentions.filter(~pl.col("plural"))
+    if corpus.follows_paper:
+        return mentions
+    # No name could stand in for a group ("women"), or for a noun said of someone ("Ada is a doctor").
+    return mentions.filter(~pl.col("plural"), pl.col("role") != "predicate")
 
 
 MEASURE = Measure(

@@ -1,0 +1,122 @@
+"""Text audits and dictionary audits in the one form that is compared, and what makes them unlike."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+import polars as pl
+
+from evenhand import folders, store
+from evenhand.dictionary import api as dictionary
+from evenhand.model.audit import Results
+from evenhand.model.comparison import Edition
+from evenhand.model.dictionary import DictionaryResults
+from evenhand.model.places import in_section
+from evenhand.model.settings import Settings
+
+
+def load_edition(folder: Path, name: str) -> Edition:
+    if folders.read_summary(folder)["kind"] == dictionary.KIND:
+        return dictionary_edition(dictionary.load_dictionary(folder)._results, name)
+    return text_edition(store.load(folder), name)
+
+
+def dictionary_edition(results: DictionaryResults, name: str) -> Edition:
+    summary = results.summary
+    flags = results.flags.with_columns(place="headword")
+    return Edition(
+        name,
+        dictionary.KIND,
+        _plain(summary.settings),
+        summary.versions,
+        summary.findings,
+        flags,
+        len(summary.skipped),
+    )
+
+
+def text_edition(results: Results, name: str) -> Edition:
+    # Editions lie in different folders, which must not keep their files from being matched.
+    root = _common_folder(results.documents["source"].unique().to_list())
+    findings = [
+        replace(finding, group=finding.group.removeprefix(root)) if finding.group else finding
+        for finding in results.findings
+    ]
+    return Edition(
+        name,
+        store.KIND,
+        _plain(results.settings),
+        results.versions,
+        findings,
+        _flags_in_sentences(results),
+        len(results.skipped),
+        is_corrected=results.corrections is not None,
+    )
+
+
+def unlikeness(first: Edition, later: Edition) -> Iterator[str]:
+    """Whatever besides the text could cause a difference."""
+    for what, old, new in (
+        ("setting", first.settings, later.settings),
+        ("version of", first.versions, later.versions),
+    ):
+        for key in sorted(old.keys() | new.keys()):
+            before, after = _written(old.get(key)), _written(new.get(key))
+            if before != after:
+                yield (
+                    f"The {what} {key} differs: {before} in {first.name}, {after} in {later.name}. "
+                    "That alone can change the results."
+                )
+    if first.is_corrected != later.is_corrected:
+        corrected, other = (first, later) if first.is_corrected else (later, first)
+        yield f"{corrected.name} has corrections and {other.name} has none. `evenhand report` adds them."
+    for edition in (first, later):
+        if edition.skipped:
+            yield f"{edition.name} skipped some of its input, which is missing from this comparison too."
+
+
+def folder_names(paths: Sequence[Path]) -> list[str]:
+    """The shortest ends of the paths that tell them apart: "2019/audit" and "2024/audit"."""
+    parts = [path.resolve().parts[1:] for path in paths]
+    depth = 1
+    while len({part[-depth:] for part in parts}) < len(set(parts)):
+        depth += 1
+    return ["/".join(part[-depth:]) for part in parts]
+
+
+def _plain(settings: Settings) -> dict[str, object]:
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in vars(settings).items()}
+
+
+def _common_folder(sources: list[str]) -> str:
+    levels = zip(*(re.findall(r"[^/\\]*[/\\]", source) for source in sources), strict=False)
+    return "".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
+
+
+def _written(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(sorted(set(map(str, value)))) or "none"
+    return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
+
+
+def _flags_in_sentences(results: Results) -> pl.DataFrame:
+    flags = results.flags
+    texts = dict(results.documents.select("document", "text").iter_rows())
+    spans = flags.select("document", "sentence_start", "sentence_end").iter_rows()
+    page = pl.lit(in_section(flags, results.sections, "page"))
+    chapter = pl.lit(in_section(flags, results.sections, "chapter"))
+    return flags.with_columns(
+        pl.col("start", "end") - pl.col("sentence_start"),
+        sentence=pl.Series([texts[document][start:end] for document, start, end in spans], dtype=pl.String),
+        # A label such as "row 7" or "slide 3" says what it is; a bare one is a page.
+        place=pl.concat_str(
+            chapter.fill_null(pl.col("document")),
+            pl.when(page.str.contains(" ")).then(page).otherwise("page " + page),
+            separator=", ",
+            ignore_nulls=True,
+        ),
+        headword=pl.lit(""),
+    )

@@ -1,0 +1,146 @@
+"""The page, charts and workbook of a comparison."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from evenhand.model.comparison import FLAG_STATUSES, Compared, Difference, Edition, Scale
+from evenhand.model.findings import Finding
+from evenhand.report.charts import Bar, Bars, Chart, Estimate, Forest, write_charts
+from evenhand.report.drawer import Count, Drawer, Passage
+from evenhand.report.frame import write_page
+from evenhand.report.workbook import write_workbook
+from evenhand.sentences import change_in_words
+
+MOST_ROWS = 60
+"""Of a chart or list. The workbook holds every row."""
+
+_AXES: dict[Scale, tuple[str, str, str]] = {
+    "points of female share": ("Change in female share, in points", "Toward men", "Toward women"),
+    "ratio of odds ratios": ("Change in how women and men are shown", "Toward women", "Toward men"),
+    "difference of means": ("Change in mean scores", "Toward women", "Toward men"),
+}
+
+
+@dataclass(frozen=True)
+class _Step:
+    """One later audit against the first."""
+
+    name: str
+    clear: list[tuple[Difference, str]]
+    charts: dict[str, Forest]
+    flags: dict[str, dict[str, Count]]
+    """By rule, with "" for all rules, then by status."""
+    new_flags: list[Passage]
+
+
+def write_comparison(compared: Compared, differences: pl.DataFrame, folder: Path) -> None:
+    first, *later = compared.editions
+    drawer = Drawer(noun="entries" if first.kind == "dictionary" else "sentences")
+    steps = [_step(compared, edition.name, drawer) for edition in later]
+    rows = _side_by_side(compared.editions)
+    balance = {row[0].measure: _bars(row, compared.editions) for row in rows if _is_plain(row)}
+    write_page(
+        folder / "report.html",
+        "comparison.html",
+        title=f"{', '.join(edition.name for edition in later)} against {first.name}",
+        drawer=drawer,
+        compared=compared,
+        steps=steps,
+        balance=balance,
+        others=[row for row in rows if not _is_plain(row)],
+        most_rows=MOST_ROWS,
+    )
+    charts: dict[str, Chart] = {
+        f"side-by-side-{number}": chart for number, chart in enumerate(balance.values(), 1)
+    }
+    for number, step in enumerate(steps, 2):
+        charts |= {f"audit-{number}-{name}": chart for name, chart in step.charts.items()}
+    write_charts(folder, charts)
+    ends = pl.col("interval").list
+    sheet = differences.with_columns(low=ends.first(), high=ends.last()).drop("interval")
+    write_workbook(
+        folder / "comparison.xlsx", {"Differences": sheet, "Flags": compared.flags.drop("start", "end")}
+    )
+
+
+def _step(compared: Compared, name: str, drawer: Drawer) -> _Step:
+    differences = [item for item in compared.differences if item.audit == name]
+    whole = [item for item in differences if not item.before.by and not item.before.term]
+    charts = {
+        scale.replace(" ", "-"): _forest(scale, [item for item in whole if item.scale == scale])
+        for scale in _AXES
+    }
+    grouped = [item for item in differences if item.before.by and item.before.measure == "distribution"]
+    for number, field in enumerate(dict.fromkeys(item.before.by for item in grouped), 1):
+        rows = [item for item in grouped if item.before.by == field]
+        charts[f"groups-{number}"] = _forest("points of female share", rows, field)
+    flags = compared.flags.filter(audit=name)
+    rules = ["", *flags["rule"].unique().sort()]
+    return _Step(
+        name,
+        [(item, change_in_words(item)) for item in differences if item.is_clear],
+        {key: chart for key, chart in charts.items() if chart.rows},
+        {rule: _flag_counts(flags.filter(rule=rule) if rule else flags, drawer) for rule in rules},
+        _passages(flags.filter(status="new").head(MOST_ROWS)),
+    )
+
+
+def _forest(scale: Scale, differences: list[Difference], field: str | None = None) -> Forest:
+    title, low, high = _AXES[scale]
+    if field:
+        title = f"Change in female share of mentions by {field}, in points"
+    if len(differences) > MOST_ROWS:
+        title += f" (the first {MOST_ROWS} of {len(differences):,})"
+    rows = [
+        Estimate(
+            item.before.group or item.before.title,
+            item.difference,
+            item.interval,
+            item.verdict,
+            note=next(iter(item.before.labels.values()), ""),
+        )
+        for item in differences[:MOST_ROWS]
+    ]
+    return Forest(title, rows, scale == "ratio of odds ratios", low, high, (field or "measure").capitalize())
+
+
+def _side_by_side(editions: list[Edition]) -> list[list[Finding]]:
+    """For each measure that every audit has, its finding for the whole of each."""
+    wholes = [
+        {item.measure: item for item in edition.findings if not item.by and not item.term}
+        for edition in editions
+    ]
+    return [
+        [whole[measure] for whole in wholes]
+        for measure in wholes[0]
+        if all(measure in whole for whole in wholes)
+    ]
+
+
+def _is_plain(row: list[Finding]) -> bool:
+    return not any(finding.labels or finding.means for finding in row)
+
+
+def _bars(row: list[Finding], editions: list[Edition]) -> Bars:
+    bars = [
+        Bar(edition.name, finding.counts, finding.verdict)
+        for edition, finding in zip(editions, row, strict=True)
+    ]
+    return Bars(row[0].title, bars, "Audit")
+
+
+def _flag_counts(flags: pl.DataFrame, drawer: Drawer) -> dict[str, Count]:
+    return {
+        status: drawer.count(f"{status.capitalize()} flags", _passages(flags.filter(status=status)))
+        for status in FLAG_STATUSES
+    }
+
+
+def _passages(flags: pl.DataFrame) -> list[Passage]:
+    columns = flags.select("sentence", "start", "end", "place", "message", "rule")
+    return [
+        Passage(sentence, start, end, place, message, (("Rule", rule),)).clipped()
+        for sentence, start, end, place, message, rule in columns.iter_rows()
+    ]
