@@ -5,6 +5,7 @@ import importlib.util
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 PARSER = "en_core_web_sm"
 PARSER_VERSION = "3.8.0"
+ABBREVIATED_TITLES = "Mx. Capt. Col. Fr. Hon. Lt. Maj. Mlle. Mme. Sgt. Smt. MR. MRS. MS. MX. DR."
+"""Those whose full stop spaCy would take for the end of a sentence."""
 
 
 @cache
@@ -24,7 +27,14 @@ def load_parser() -> "Language":
     """Tags, lemmas, dependencies and sentences. The resolver does the entity recogniser's work."""
     import spacy
 
-    return spacy.load(locate_parser(), exclude=["ner", "senter"])
+    parser = spacy.load(locate_parser(), exclude=["ner", "senter"])
+    for title in ABBREVIATED_TITLES.split():
+        parser.tokenizer.add_special_case(title, [{"ORTH": title}])  # type: ignore[union-attr]
+    return parser
+
+
+def parser_version() -> str:
+    return version(PARSER) if locate_parser() == PARSER else PARSER_VERSION
 
 
 def locate_parser() -> str | Path:

@@ -26,7 +26,7 @@ class Mention:
     """The person's fullest name, where they have one."""
     gender: Gender = "unknown"
     evidence: Evidence = "none"
-    """The strongest kind of cue that the gender rests on."""
+    """The cue that the gender rests on: the mention's own, else the strongest that its person has."""
     cue: str | None = None
     """That cue as written: "she", "Mrs.", "king", "Maria"."""
     word: str = ""
@@ -34,6 +34,7 @@ class Mention:
     marked: bool = False
     """The word itself is gendered: "she" and "mother", but not "researcher" or a name."""
     plural: bool = False
+    """The person is a group."""
     animal: bool = False
     """The person is an animal character, such as a talking fox."""
     generic: float = 0.0

@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 from importlib.metadata import version
 
-from evenhand.assets import PARSER, load_parser
+from evenhand.assets import PARSER, parser_version
 from evenhand.people.finding import find_people
 from evenhand.people.merging import merge_people
 from evenhand.people.resolver import FOLDER
@@ -17,6 +17,6 @@ def versions() -> dict[str, str]:
     weights = hashlib.sha256((FOLDER / "encoder.onnx").read_bytes() + (FOLDER / "linker.onnx").read_bytes())
     return {
         "spacy": version("spacy"),
-        PARSER: load_parser().meta["version"],
+        PARSER: parser_version(),
         "resolver": weights.hexdigest()[:12],
     }

@@ -137,7 +137,8 @@ def piece_masks(window: Window, encoded: EncoderInput, spans: Ints) -> Floats:
 
 
 def mean_weights(masks: Floats) -> Floats:
-    return masks / np.maximum(masks.sum(axis=1, keepdims=True), np.float32(1))
+    weights: Floats = masks / np.maximum(masks.sum(axis=1, keepdims=True), np.float32(1))
+    return weights
 
 
 def window_positions(positions: Ints, first: int, count: int) -> Ints:

@@ -11,14 +11,14 @@ from evenhand.people import context, gender
 from evenhand.people.chains import find_chains
 from evenhand.people.parsing import parse
 from evenhand.people.references import Reference
-from evenhand.people.resolver import Scores, resolve
+from evenhand.people.resolver import Advance, Scores, resolve
 
 
 def find_people(
-    documents: Iterable[Document], settings: Settings
+    documents: Iterable[Document], settings: Settings, advance: Advance | None = None
 ) -> Iterator[tuple[Document, Doc, list[Mention]]]:
     for doc, document in parse((document.text, document) for document in documents):
-        yield document, doc, mentions_of(document.id, resolve(doc), settings)
+        yield document, doc, mentions_of(document.id, resolve(doc, advance), settings)
 
 
 def mentions_of(document: str, scores: Scores, settings: Settings) -> list[Mention]:

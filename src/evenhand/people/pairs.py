@@ -153,7 +153,7 @@ def _candidates(sentence: Ints, identity: Ints, form: Ints) -> Ints:
     behind = np.maximum(own - np.arange(1, BEHIND + 1), -1)
     last_seen: dict[int, int] = {}
     repeated = np.full((count, 1), -1)
-    for position in np.flatnonzero(form > 4):
+    for position in np.flatnonzero(form > 4).tolist():
         earlier = last_seen.get(identity[position], -1)
         repeated[position] = earlier if position - earlier > BEHIND else -1
         last_seen[identity[position]] = position

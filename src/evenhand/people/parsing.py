@@ -30,7 +30,7 @@ def parse(texts: Iterable[tuple[str, Item]]) -> Iterator[tuple[Doc, Item]]:
             docs.append(doc)
             items.append(item)
         if len(docs) > 1:
-            docs = [Doc.from_docs(docs, ensure_whitespace=False, exclude=["tensor", "user_data"])]
+            docs = [Doc.from_docs(docs, ensure_whitespace=False)]
         yield docs[0], items[0]
 
 

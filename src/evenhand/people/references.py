@@ -9,17 +9,8 @@ from spacy.tokens import Doc, Span, Token
 from evenhand.model.mentions import Evidence, Gender, Kind
 from evenhand.people import lexicon, syntax
 from evenhand.people.names import Name, bearers, parse_name
+from evenhand.pronoun_pairs import PAIR
 
-BINARY_PAIR = re.compile(
-    r"(?<!\w)(?:s/he|\(s\)he|"
-    + "|".join(
-        rf"(?:{one})(?:\s*/\s*|,?\s+\(?or\s+|-or-)(?:{other})"
-        for pair in (("he", "she"), ("him|his|himself", "hers?|herself"))
-        for one, other in (pair, pair[::-1])
-    )
-    + r")\b",
-    re.IGNORECASE,
-)
 SAYS_NONBINARY = re.compile(r"non-?\s?binary|genderqueer|agender|gender-?fluid|they/them", re.IGNORECASE)
 
 
@@ -51,7 +42,8 @@ class Reference:
 def describe(doc: Doc, marks: Iterable[tuple[int, int, Kind]]) -> list[Reference]:
     """`marks` are token spans in text order."""
     references = [_describe(doc[start:end], kind) for start, end, kind in marks]
-    paired = {position for match in BINARY_PAIR.finditer(doc.text) for position in range(*match.span())}
+    _find_surnames(references)
+    paired = {position for match in PAIR.finditer(doc.text) for position in range(*match.span())}
     for reference in references:
         if reference.kind == "pronoun" and reference.head.idx in paired:
             reference.gender, reference.in_pair = "unknown", True
@@ -82,6 +74,17 @@ def _describe(span: Span, kind: Kind) -> Reference:
     plural = head.tag_ in ("NNS", "NNPS")
     word = head.lemma_.lower() if len(span) == 1 else span.text.lower()
     return Reference(span, kind, head, word.removesuffix("s") if head.tag_ == "NNPS" else word, plural)
+
+
+def _find_surnames(references: list[Reference]) -> None:
+    """After "Billie Jean King", a bare "King" is her surname and says nothing of gender."""
+    surnames = {r.name.parts[-1] for r in references if r.name and r.name.parts}
+    for position, reference in enumerate(references):
+        span, word = reference.span, reference.span.text.lower()
+        if word in surnames and reference.kind != "pronoun" and not span[0].is_lower:
+            determined = any(child.dep_ in ("det", "poss") for child in reference.head.lefts)
+            if not determined and not (reference.name and reference.name.parts):
+                references[position] = Reference(span, "name", reference.head, name=Name((), (word,)))
 
 
 def _read_description(reference: Reference) -> None:

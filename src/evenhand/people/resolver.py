@@ -1,12 +1,15 @@
 """Runs the two ONNX models: the encoder marks references, and the linker scores pairs of them."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from evenhand.people import encoding, pairs
@@ -15,6 +18,8 @@ from evenhand.people.references import Reference, describe
 from evenhand.people.tags import Mark, Marker
 
 FOLDER = files("evenhand") / "data" / "resolver"
+Advance = Callable[[int], None]
+"""Told how many more characters have been read."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +54,12 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(str(FOLDER / name), options, providers=["CPUExecutionProvider"])
 
 
-def resolve(doc: Doc) -> Scores:
-    marks, readings = _read(doc)
+def resolve(doc: Doc, advance: Advance | None = None) -> Scores:
+    marks, readings = _read(doc, advance)
     references = describe(doc, marks)
     described = pairs.describe_pairs(doc, references)
     links, without_names, same = np.zeros((3, *described.antecedents.shape), np.float32)
-    vectors = np.concatenate([reading.vectors for reading in readings] or [[]])
+    vectors = np.concatenate([reading.vectors for reading in readings] or [np.zeros(0, np.float32)])
     for reading in readings:
         own = slice(reading.owned, reading.owned + len(reading.vectors))
         inputs = _linker_inputs(reading, vectors, described.antecedents[own], described.features[own])
@@ -69,7 +74,7 @@ def resolve(doc: Doc) -> Scores:
     return Scores(references, described.antecedents, links, without_names, same)
 
 
-def _read(doc: Doc) -> tuple[list[Mark], list[_Reading]]:
+def _read(doc: Doc, advance: Advance | None) -> tuple[list[Mark], list[_Reading]]:
     pieces, features = encoding.token_pieces(doc), encoding.token_features(doc)
     marker = Marker(doc)
     marks: list[Mark] = []
@@ -86,12 +91,14 @@ def _read(doc: Doc) -> tuple[list[Mark], list[_Reading]]:
             means = encoding.mean_weights(masks)
             vectors = means[owned - first : -1] @ states
             readings.append(_Reading(first, owned, vectors, means @ attention @ masks.T))
+        if advance:
+            advance(len(doc[window.start : window.end].text_with_ws))
     return marks, readings
 
 
 def _linker_inputs(
     reading: _Reading, vectors: Floats, antecedents: Ints, features: Ints
-) -> dict[str, Floats | Ints]:
+) -> dict[str, NDArray[Any]]:
     own = reading.owned + np.arange(len(antecedents))
     needed = np.union1d(own, antecedents[antecedents >= 0])
     rows = own[:, None] - reading.first
