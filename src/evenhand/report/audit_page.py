@@ -74,5 +74,5 @@ def _title(results: Results) -> str:
 def _accuracy() -> dict[str, dict[str, float]]:
     """The resolver's measured F1 scores, by data set."""
     path = files("evenhand") / "data" / "resolver" / "accuracy.json"
-    scores: dict[str, dict[str, float]] = json.loads(path.read_text("utf-8")) if path.is_file() else {}
+    scores: dict[str, dict[str, float]] = json.loads(path.read_text("utf-8"))
     return scores

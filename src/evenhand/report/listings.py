@@ -23,6 +23,7 @@ class CastMember:
     mentions: Count
     first: str
     grounds: str
+    named: bool
     animal: bool
 
 
@@ -30,7 +31,6 @@ class CastMember:
 class ListedFlag:
     rule: str
     message: str
-    quoted: bool
     passage: Passage
     rewrite: Passage | None
     """The sentence with what `suggestion` replaces highlighted."""
@@ -65,8 +65,10 @@ def list_cast(results: Results, excerpts: Excerpts, counts: Counts) -> dict[str,
             if row["is_record"]
             else page_name(row["page"]) or row["chapter"] or row["document"]
         )
-        member = CastMember(row["name"], mentions, first, grounds(row["evidence"], row["cue"]), row["animal"])
-        cast[row["gender"]].append(member)
+        basis = grounds(row["evidence"], row["cue"])
+        cast[row["gender"]].append(
+            CastMember(row["name"], mentions, first, basis, row["named"], row["animal"])
+        )
     return cast
 
 
@@ -106,4 +108,4 @@ def _listed(row: Row, excerpts: Excerpts) -> ListedFlag:
     rewrite = None
     if row["suggestion"] is not None:
         rewrite = excerpts.quote(row, row["fix_start"], row["fix_end"]).clipped()
-    return ListedFlag(row["rule"], row["message"], row["quoted"], passage, rewrite, row["suggestion"])
+    return ListedFlag(row["rule"], row["message"], passage, rewrite, row["suggestion"])

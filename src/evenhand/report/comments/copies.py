@@ -91,8 +91,6 @@ def _comment(flag: Row, text: str) -> str:
     lines = [f"{flag['message']} ({flag['rule']})"]
     if flag["suggestion"] is not None:
         lines.append(f"Suggested: “{flag['suggestion']}” for “{text[flag['fix_start'] : flag['fix_end']]}”.")
-    elif flag["quoted"]:
-        lines.append("It is in a quotation, so no rewrite is offered.")
     return writable("\n".join(lines))
 
 

@@ -82,7 +82,7 @@
   }
 
   const isCorrected = (id) => ["gender", "merge", "not-a-person"].some((action) => corrections.has(`${action} ${id}`));
-  const buttonText = (id) => (isCorrected(id) ? "Corrected" : "Correct");
+  const buttonText = (id) => (isCorrected(id) ? "Corrected" : "Correct…");
 
   function relabel() {
     for (const button of document.querySelectorAll("[data-person]")) button.textContent = buttonText(button.dataset.person);
