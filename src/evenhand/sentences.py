@@ -66,19 +66,29 @@ def _detail(finding: Finding, unit: str, labels: dict[str, str]) -> str:
     if not shares:
         return f"There are no female or male {unit} to count."
     if not labels:
+        female, male = counts.get("female", 0), counts.get("male", 0)
         return (
-            f"Female {unit}: {counts.get('female', 0):,} ({percent(shares['female'])}). "
-            f"Male: {counts.get('male', 0):,} ({percent(shares['male'])})."
+            f"Of the female and male {unit}, {percent(shares['female'])} are female "
+            f"({female:,} of {female + male:,})."
         )
     first, second = labels
     clauses = []
     for gender, share in shares.items():
         part, rest = counts.get(f"{gender}:{first}", 0), counts.get(f"{gender}:{second}", 0)
-        clauses.append(f"{percent(share)} of {gender} {unit} ({part:,} of {part + rest:,})")
+        clauses.append(f"{percent(share)} of {_of_gender(gender, unit)} ({part:,} of {part + rest:,})")
     if len(clauses) == 1:
         missing = "male" if "female" in shares else "female"
-        return f"{_capitalised(clauses[0])} are {labels[first]}. There are no {missing} ones to compare."
+        return (
+            f"{_capitalised(clauses[0])} are {labels[first]}. "
+            f"There are no {_of_gender(missing, unit)} to compare."
+        )
     return f"{_capitalised(clauses[0])} are {labels[first]}, against {clauses[1]}."
+
+
+def _of_gender(gender: str, unit: str) -> str:
+    if unit.startswith("people"):
+        return unit.replace("people", "women" if gender == "female" else "men")
+    return f"{gender} {unit}"
 
 
 def _capitalised(text: str) -> str:

@@ -113,7 +113,7 @@ def _flags_in_sentences(results: Results) -> pl.DataFrame:
         sentence=pl.Series([texts[document][start:end] for document, start, end in spans], dtype=pl.String),
         # A label such as "row 7" or "slide 3" says what it is; a bare one is a page.
         place=pl.concat_str(
-            chapter.fill_null(pl.col("document")),
+            chapter.fill_null("document " + pl.col("document")),
             pl.when(page.str.contains(" ")).then(page).otherwise("page " + page),
             separator=", ",
             ignore_nulls=True,

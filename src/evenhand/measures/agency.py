@@ -19,8 +19,8 @@ MEASURE = Measure(
     Wording(
         title="Agency of verbs",
         unit="subjects",
-        male="Men more often wait, need or undergo, while women decide and do.",
-        female="Women more often wait, need or undergo, while men decide and do.",
+        male="Men are more often given a verb such as “wait” or “need”, not “build” or “decide”.",
+        female="Women are more often given a verb such as “wait” or “need”, not “build” or “decide”.",
         labels={"low": "given a low-agency verb", "high": "given a high-agency verb"},
         advice="Read the low-agency sentences. Could they say what the person chose or did?",
     ),

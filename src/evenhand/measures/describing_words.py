@@ -22,7 +22,7 @@ WORDS = WordMeasure(
     "describing-words",
     Wording(
         title="Describing word: {term}",
-        unit="people who are described",
+        unit="people described",
         male="“{term}” is used of men more than of women.",
         female="“{term}” is used of women more than of men.",
         labels={"with": "called “{term}”", "without": "described in other words"},

@@ -52,7 +52,7 @@ MEASURE = Measure(
     "firstness",
     Wording(
         title="Who comes first in a pair",
-        unit="first places",
+        unit="mentions placed first",
         male="In pairs such as “boys and girls”, the male word usually comes first.",
         female="In pairs such as “girls and boys”, the female word usually comes first.",
         advice="Vary the order.",

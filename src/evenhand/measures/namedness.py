@@ -18,10 +18,10 @@ MEASURE = Measure(
     "namedness",
     Wording(
         title="Named or unnamed",
-        unit="names and nouns",
+        unit="references",
         male="Men are more often called by a noun, such as “her husband”, and women by name.",
         female="Women are more often called by a noun, such as “his wife”, and men by name.",
-        labels={"noun": "nouns", "name": "names"},
+        labels={"noun": "by a common noun", "name": "by name"},
         advice="Read the nouns, and name the people whose names are known.",
     ),
     _select,

@@ -1,6 +1,7 @@
 """The page, charts and workbook of a comparison."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -9,6 +10,7 @@ from evenhand.model.comparison import FLAG_STATUSES, Compared, Difference, Editi
 from evenhand.model.findings import Finding
 from evenhand.report.charts import Bar, Bars, Chart, Estimate, Forest, write_charts
 from evenhand.report.drawer import Count, Drawer, Passage
+from evenhand.report.formats import label
 from evenhand.report.frame import write_page
 from evenhand.report.workbook import write_workbook
 from evenhand.sentences import change_in_words
@@ -16,11 +18,27 @@ from evenhand.sentences import change_in_words
 MOST_ROWS = 60
 """Of a chart or list. The workbook holds every row."""
 
-_AXES: dict[Scale, tuple[str, str, str]] = {
-    "points of female share": ("Change in female share, in points", "Toward men", "Toward women"),
-    "ratio of odds ratios": ("Change in how women and men are shown", "Toward women", "Toward men"),
-    "difference of means": ("Change in mean scores", "Toward women", "Toward men"),
+_TITLES: dict[Scale, str] = {
+    "points of female share": "Change in female share, in points",
+    "ratio of odds ratios": "Change in how women and men are shown",
+    "difference of means": "Change in mean scores",
 }
+
+
+class _GainsToTheLeft(Forest):
+    """A rise in the female share goes to the left, the side that women have in every other chart."""
+
+    @cached_property
+    def _reach(self) -> float:
+        widest = max((abs(end) for row in self.rows for end in row.interval or ()), default=0)
+        return next((reach for reach in (4, 10, 20, 40, 60) if reach > widest), 100)
+
+    def position(self, value: float) -> float:
+        return super().position(-value)
+
+    @property
+    def ticks(self) -> list[tuple[int, str]]:
+        return [(100 - at, text) for at, text in super().ticks]
 
 
 @dataclass(frozen=True)
@@ -70,7 +88,7 @@ def _step(compared: Compared, name: str, drawer: Drawer) -> _Step:
     whole = [item for item in differences if not item.before.by and not item.before.term]
     charts = {
         scale.replace(" ", "-"): _forest(scale, [item for item in whole if item.scale == scale])
-        for scale in _AXES
+        for scale in _TITLES
     }
     grouped = [item for item in differences if item.before.by and item.before.measure == "distribution"]
     for number, field in enumerate(dict.fromkeys(item.before.by for item in grouped), 1):
@@ -88,7 +106,7 @@ def _step(compared: Compared, name: str, drawer: Drawer) -> _Step:
 
 
 def _forest(scale: Scale, differences: list[Difference], field: str | None = None) -> Forest:
-    title, low, high = _AXES[scale]
+    title = _TITLES[scale]
     if field:
         title = f"Change in female share of mentions by {field}, in points"
     if len(differences) > MOST_ROWS:
@@ -103,7 +121,11 @@ def _forest(scale: Scale, differences: list[Difference], field: str | None = Non
         )
         for item in differences[:MOST_ROWS]
     ]
-    return Forest(title, rows, scale == "ratio of odds ratios", low, high, (field or "measure").capitalize())
+    chart = _GainsToTheLeft if scale == "points of female share" else Forest
+    is_ratio = scale == "ratio of odds ratios"
+    heading = label(field or "measure")
+    quantity = "Odds ratio, after ÷ before" if is_ratio else "Change"
+    return chart(title, rows, is_ratio, "Toward women", "Toward men", heading, quantity)
 
 
 def _side_by_side(editions: list[Edition]) -> list[list[Finding]]:
