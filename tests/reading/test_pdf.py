@@ -195,3 +195,17 @@ def test_locked_damaged_and_endless_files(files):
         pypdfium2.raw.FPDF_ClosePage(pypdfium2.raw.FPDFPage_New(endless.raw, 0, 10, 10))
     endless.save(stream)
     assert "limit of 20,000" in files.refusal("a.pdf", stream.getvalue())
+
+
+def test_numbered_questions_at_the_top_of_each_page_are_kept(files):
+    people = ["nurse", "pilot", "king", "queen", "judge", "baker"]
+    pages = [
+        [(56, 740, f"{n}. The {who} put on her"), (56, 700, "a) hat.")] for n, who in enumerate(people, 1)
+    ]
+    assert files.read("a.pdf", pdf(pages)).document.text.count("put on her") == 6
+
+
+def test_verse_keeps_its_lines(files, prose):
+    verse = ["She rowed the boat,", "He hauled the net,", "And home they came."]
+    page = [*flowed(prose(1)[0], 56, 600, 90), *((56, 400 - 12 * n, line) for n, line in enumerate(verse))]
+    assert files.read("a.pdf", pdf([page])).paragraphs == [*prose(1), *verse]

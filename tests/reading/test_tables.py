@@ -210,3 +210,9 @@ def test_typing_differences_split_no_group_and_double_no_passage(files):
     )
     first, second, third = files.read("a.csv", table + "#N/A,,Who is he?").documents
     assert (second.text, second.metadata, third.metadata) == ("What is it?", first.metadata, {})
+
+
+def test_each_of_several_files_may_have_its_own_text_column(files):
+    paths = files.write("a.csv", "id,one\n1,She ran."), files.write("b.csv", "id,two\n2,He sat.")
+    assert files.read_paths(*paths, text_columns=("one", "two")).texts == {"1": "She ran.", "2": "He sat."}
+    assert "'two'" in files.refusal("a.csv", "id,one\n1,She ran.", text_columns=("one", "two"))

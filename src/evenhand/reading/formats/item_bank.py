@@ -32,7 +32,9 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
             yield Skipped(source.path, f"{more:,} more rows cannot be read; correct them in the same way")
     tables = [table for table in tables if table.rows]
     passages = Passages()
-    for table, text in zip(tables, _text_columns(tables, settings.text_columns), strict=True):
+    for table, text in zip(
+        tables, _text_columns(tables, settings.text_columns, source.is_alone), strict=True
+    ):
         if text and not table.is_hidden:
             yield from _items(source, table, columns.layout_of(table, text), passages)
         else:
@@ -40,14 +42,13 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
             yield LeftOut(source.path, "hidden sheet" if table.is_hidden else "sheet", table.name, words)
 
 
-def _text_columns(tables: Sequence[Table], chosen: Sequence[str]) -> list[list[str]]:
+def _text_columns(tables: Sequence[Table], chosen: Sequence[str], is_alone: bool) -> list[list[str]]:
     """Each table's text columns. Beside a sheet of items, a sheet of notes or codes has none."""
-    for name in chosen:
-        if tables and not any(table.find(name) for table in tables):
-            widest = max(tables, key=lambda table: len(table.columns))
-            raise Unreadable(
-                f"has no column {name!r}; give --text-column one of {columns.list_columns(widest)}"
-            )
+    missing = [name for name in chosen if not any(table.find(name) for table in tables)]
+    # Among several files, a missing name may be meant for another.
+    if tables and missing and (is_alone or len(missing) == len(chosen)):
+        listed = columns.list_columns(max(tables, key=lambda table: len(table.columns)))
+        raise Unreadable(f"has no column {missing[0]!r}; give --text-column one of {listed}")
     named = [columns.named_text_columns(table, chosen) for table in tables]
     if any(named) or not tables:
         return named

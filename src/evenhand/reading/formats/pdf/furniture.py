@@ -12,6 +12,7 @@ from evenhand.reading.chapters import CHAPTER_LABEL
 from evenhand.reading.formats.pdf.lines import Line
 from evenhand.reading.formats.pdf.order import bands_of
 from evenhand.reading.formats.pdf.page import Page
+from evenhand.reading.lines import LIST_MARKER
 
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})(?<=[ivx])"
 _NUMBER = re.compile(rf"\b(\d{{1,5}}|{_ROMAN})\b")
@@ -66,7 +67,8 @@ def remove_furniture(pages: Sequence[Page], body_size: float, pitch: float) -> i
             for number, numbering in candidate.page_numbers()
             if len(numberings[numbering]) >= (min(2, len(pages)) if is_bare else least)
         ]
-        if numbers and (is_bare or candidate.is_apart):
+        # With one question to a page, "7. The nurse put on her" keeps step with the page number.
+        if numbers and (is_bare or (candidate.is_apart and not LIST_MARKER.match(candidate.text))):
             pages[candidate.page].label = max(numbers)[1]
             running.add(id(candidate))
         elif _recurs(

@@ -110,7 +110,11 @@ def _join(band: Band) -> Line:
         b.left - a.right > 3 * line.size and not LIST_MARKER.fullmatch(f"{a.text} ")
         for a, b in pairwise(pieces)
     ]
-    if any(gaps):
+    widths = [b.left - a.right for a, b in pairwise(pieces)]
+    is_justified = (
+        len(widths) > 1 and max(widths) - min(widths) < 1 and " " not in "".join(p.text for p in pieces)
+    )
+    if any(gaps) and not is_justified:
         line.is_row = True
         separators = ["", *("\t" if is_wide else " " for is_wide in gaps)]
         line.text = "".join(gap + piece.text for gap, piece in zip(separators, pieces, strict=True))

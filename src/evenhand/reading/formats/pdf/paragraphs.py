@@ -88,7 +88,7 @@ def _is_next_line(paragraph: Paragraph, line: Line, body_size: float, pitch: flo
         return False
     if line.size > 1.15 * body_size and not SENTENCE_END.search(last.text):
         return True
-    if runs_on(last.text, line.text) or _is_hyphenated(last):
+    if _runs_on(last, line):
         return True
     if (
         line.is_row
@@ -106,28 +106,22 @@ def _is_next_line(paragraph: Paragraph, line: Line, body_size: float, pitch: flo
 
 
 def _interrupted(paragraphs: list[Paragraph], rest: Paragraph, body_size: float) -> Paragraph | None:
-    """The paragraph that breaks off in mid-sentence for `rest` to carry on, if there is one."""
-    line, page = rest.first, rest.lines[0][0]
-    if (
-        rest.kind == "caption"
-        or line.is_row
-        or LIST_MARKER.match(line.text)
-        or CHAPTER_LABEL.match(line.text)
-    ):
+    """The paragraph that breaks off for `rest` to carry on, if there is one."""
+    page, line = rest.lines[0]
+    opens_anew = LIST_MARKER.match(line.text) or CHAPTER_LABEL.match(line.text)
+    if rest.kind == "caption" or line.is_row or opens_anew or not paragraphs:
         return None
-    starts_column = bool(paragraphs) and paragraphs[-1].last.column_left != line.column_left
+    starts_column = paragraphs[-1].last.column_left != line.column_left
     is_adjacent = True
     for back, earlier in enumerate(reversed(paragraphs[-_LONGEST_INTERRUPTION:])):
         last_page, last = earlier.lines[-1]
         if earlier.kind == rest.kind and _is_same_type(last, line) and page - last_page <= 3:
-            breaks_off = _is_full(last, line) and not SENTENCE_END.search(last.text) and not last.is_row
-            if (runs_on(last.text, line.text) or _is_hyphenated(last)) and (breaks_off or not back):
-                return earlier if back or not last.is_row else None
-            has_turned = page == last_page + 1 or (page == last_page and line.baseline < last.baseline)
-            is_prose = (
-                last.text.count(" ") > 2 and last.is_bold == line.is_bold and line.size <= 1.15 * body_size
-            )
-            if is_adjacent and has_turned and is_prose and breaks_off:
+            has_turned = page > last_page or line.baseline < last.baseline
+            if last.is_row or not (has_turned or back or _is_widened_line(last, line)):
+                return None
+            if _runs_on(last, line) and (not back or _is_full(last, line)):
+                return earlier
+            if is_adjacent and has_turned and line.size <= 1.15 * body_size and _overflows(last, line):
                 return earlier
             # A sidebar may be set in the body's type, but then the sentence resumes in another column.
             if not line.text[0].islower() or not (starts_column or has_turned):
@@ -140,16 +134,37 @@ def _is_same_type(one: Line, other: Line) -> bool:
     return abs(one.size - other.size) <= 0.07 * one.size
 
 
+def _runs_on(last: Line, line: Line) -> bool:
+    """A short line that ends in a comma, before a capital, is verse or a letter's greeting."""
+    is_plain = runs_on(last.text, line.text) and (line.text[0].islower() or _is_full(last, line))
+    return is_plain or _is_hyphenated(last)
+
+
+def _is_widened_line(last: Line, line: Line) -> bool:
+    """Whether the space below `last` was made for a formula or a picture, and not to end a paragraph."""
+    drop = (line.baseline - last.baseline) / line.size
+    return _is_hyphenated(last) or (_is_full(last, line) and line.text[0].islower() and not 1.9 < drop < 4)
+
+
+def _overflows(last: Line, line: Line) -> bool:
+    """Whether the top of a column looks like more of the paragraph at the foot of the one before."""
+    if last.text.count(" ") < 3 or last.is_bold != line.is_bold:
+        return False
+    if SENTENCE_END.search(last.text):
+        return _is_full(last, line, slack=0) and line.left - line.column_left < 0.7 * line.size
+    return _is_full(last, line)
+
+
 def _is_hyphenated(line: Line) -> bool:
     return line.text[-1] in "-\u00ad" and line.text[-2:-1].isalpha()
 
 
-def _is_full(line: Line, following: Line) -> bool:
+def _is_full(line: Line, following: Line, slack: float = 0.12) -> bool:
     """Whether the next word would not have fitted, with some slack for a ragged margin."""
     word = following.text.split(" ")[0]
     width = (following.right - following.left) * (len(word) + 1) / len(following.text)
     is_wide = line.column_right - line.column_left > 10 * line.size
-    return is_wide and line.right + width > line.column_right - 0.12 * (line.column_right - line.column_left)
+    return is_wide and line.right + width > line.column_right - slack * (line.column_right - line.column_left)
 
 
 def _kind(paragraph: Paragraph, page: Page, body_size: float) -> str:
