@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, wait
+from itertools import accumulate
 from typing import TypeVar
 
 # Unlike the standard pool, loky's never runs the caller's script again, so a notebook or a script
@@ -13,6 +14,10 @@ from evenhand.model.documents import Document
 from evenhand.model.errors import EvenhandError
 
 Result = TypeVar("Result")
+Advance = Callable[[int], None]
+"""Told how many more characters are done."""
+Work = Callable[[list[Document], Advance | None], Result]
+"""Takes a batch and, in this process only, a way to show progress within it."""
 
 BATCH_CHARACTERS = 40_000
 """Batches never depend on the number of workers, so neither do results."""
@@ -43,21 +48,33 @@ def check_workers(workers: int | None) -> None:
 
 
 def run(
-    work: Callable[[list[Document]], Result], documents: Iterable[Document], workers: int | None
+    work: Work[Result],
+    documents: Iterable[Document],
+    workers: int | None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Iterator[tuple[list[Document], Result]]:
-    """Each batch with its result, in the documents' order. `workers=None` suits the machine and the input."""
+    """Each batch with its result, in the documents' order. `workers=None` suits the machine and the input.
+
+    `progress` is told the characters done and their total.
+    """
     check_workers(workers)
     batches = list(_batches(documents))
+    sizes = [sum(len(document.text) for document in batch) for batch in batches]
+    done, total = 0, sum(sizes)
+
+    def advance(characters: int) -> None:
+        nonlocal done
+        done += characters
+        progress(done, total)
+
     if workers is None:
-        worthwhile = sum(map(characters, batches)) // CHARACTERS_WORTH_A_WORKER
-        workers = min(loky.cpu_count(), MOST_WORKERS_BY_DEFAULT, worthwhile)
+        workers = min(loky.cpu_count(), MOST_WORKERS_BY_DEFAULT, total // CHARACTERS_WORTH_A_WORKER)
     workers = min(workers, len(batches))
-    results = map(work, batches) if workers <= 1 else _in_pool(work, batches, workers)
-    yield from zip(batches, results, strict=True)
-
-
-def characters(documents: Iterable[Document]) -> int:
-    return sum(len(document.text) for document in documents)
+    results = _in_pool(work, batches, workers) if workers > 1 else (work(batch, advance) for batch in batches)
+    progress(done, total)
+    for batch, result, finished in zip(batches, results, accumulate(sizes), strict=True):
+        advance(finished - done)
+        yield batch, result
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
@@ -73,9 +90,7 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield batch
 
 
-def _in_pool(
-    work: Callable[[list[Document]], Result], batches: list[list[Document]], workers: int
-) -> Iterator[Result]:
+def _in_pool(work: Work[Result], batches: list[list[Document]], workers: int) -> Iterator[Result]:
     pool = loky.ProcessPoolExecutor(
         workers,
         env=dict.fromkeys(_THREAD_LIMITS, "1"),
@@ -83,7 +98,7 @@ def _in_pool(
         timeout=_IDLE_SECONDS,  # so that no worker outlives a parent that was killed
     )
     try:
-        for future in [pool.submit(work, batch) for batch in batches]:
+        for future in [pool.submit(work, batch, None) for batch in batches]:
             # Polars sets up Ctrl-C so that it does not end an untimed wait.
             while not future.done():
                 wait([future], timeout=0.2)

@@ -51,14 +51,11 @@ def audit(
     settings = _with_column_names(settings, table)
     measures.check(table, settings)
 
-    done, total = 0, execution.characters(documents)
-    progress("Finding people", done, total)
     assets.locate_parser()  # fetched once here, not by every worker
-    parts = []
-    for batch, part in execution.run(partial(_label, settings=settings), documents, workers):
-        parts.append(part)
-        done += execution.characters(batch)
-        progress("Finding people", done, total)
+    label = partial(_label, settings=settings)
+    parts = [
+        part for _, part in execution.run(label, documents, workers, partial(progress, "Finding people"))
+    ]
 
     progress("Measuring", 0, None)
     sections = tables.sections_table([row for part in parts for row in part.sections])
@@ -135,21 +132,23 @@ def read_sheet(path: Path, headers: tuple[str, ...]) -> list[tuple[int, dict[str
     return [(row.number, row.cells) for row in found[0].rows]
 
 
-def _label(batch: list[Document], settings: Settings) -> _Labelled:
+def _label(batch: list[Document], advance: execution.Advance | None, settings: Settings) -> _Labelled:
     from evenhand import flags, people
 
     sections, mentions, found = [], [], []
-    for document, doc, its_mentions in people.find_people(batch, settings):
+    for document, doc, its_mentions in people.find_people(batch, settings, advance):
         sections += tables.section_rows(document, doc)
         mentions += its_mentions
         found += flags.find_flags(document, doc, its_mentions, settings)
     return _Labelled(sections, tables.from_objects(mentions, MENTIONS), found)
 
 
-def _flag(batch: list[Document], settings: Settings) -> list[list[Flag]]:
+def _flag(batch: list[Document], advance: execution.Advance | None, settings: Settings) -> list[list[Flag]]:
     from evenhand import flags, people
 
-    return [flags.find_flags(*labelled, settings) for labelled in people.find_people(batch, settings)]
+    return [
+        flags.find_flags(*labelled, settings) for labelled in people.find_people(batch, settings, advance)
+    ]
 
 
 def _measured(results: Results) -> Results:

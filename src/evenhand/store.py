@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 from pydantic import TypeAdapter, ValidationError
@@ -15,6 +15,8 @@ from evenhand.model.documents import LeftOut, Skipped
 from evenhand.model.errors import EvenhandError
 from evenhand.model.findings import Finding
 from evenhand.model.settings import Settings
+
+Summary = TypeVar("Summary")
 
 KIND = "audit"
 _TABLES = ("documents", "sections", "mentions", "flags", "evidence", "cast")
@@ -59,14 +61,19 @@ def write_tables(results: Results, folder: Path) -> None:
         write_table(folder, name, table)
 
 
-def load(folder: Path) -> Results:
+def read_summary(folder: Path, kind: str, shape: type[Summary]) -> Summary:
+    """audit.json as a dataclass. Keys that it lacks are passed over, so a format may gain some."""
     try:
-        summary = TypeAdapter(_Summary).validate_python(folders.read_summary(folder, KIND))
+        return TypeAdapter(shape).validate_python(folders.read_summary(folder, kind))
     except ValidationError as error:
         key = ".".join(map(str, error.errors()[0]["loc"]))
         raise EvenhandError(
-            f"{folder / folders.SUMMARY} is damaged at {key}. Audit the text again."
+            f"{folder / folders.SUMMARY} is damaged at {key}. Run the audit again."
         ) from error
+
+
+def load(folder: Path) -> Results:
+    summary = read_summary(folder, KIND, _Summary)
     parts: dict[str, Any] = vars(summary) | {name: read_table(folder, name) for name in _TABLES}
     if summary.corrections:
         originals = (read_table(folder, name) for name in _ORIGINALS)

@@ -1,5 +1,6 @@
 import csv
 import json
+import random
 
 import polars as pl
 import pytest
@@ -9,6 +10,8 @@ from openpyxl import Workbook
 from polars.testing import assert_frame_equal
 
 import evenhand
+from evenhand.model.corrections import Correction
+from evenhand.review import apply_corrections
 from evenhand.review.sheets import protect, unprotect
 
 HEADER = "action,target,value,document,start,into_document,into_start,note\n"
@@ -104,6 +107,31 @@ def test_a_row_reaches_only_the_people_it_means(correct, row, changed):
     assert set(audit.mentions.filter(evidence="correction")["document"]) == changed
     assert audit.corrections["matched"].item() == bool(changed)
     assert genders(audit, name="Mr. Okafor") == {"male"}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_after_any_merges_a_row_as_the_report_writes_it_reaches_exactly_one_person(original, seed):
+    chance, texts = random.Random(seed), dict(original.documents.select("document", "text").rows())
+    rows, mentions = [], original.mentions
+
+    def anyone():
+        mention = mentions.row(chance.randrange(mentions.height), named=True)
+        text, start, end = texts[mention["document"]], mention["start"], mention["end"]
+        quotation = f"{text[max(start - 9, 0) : start]}[[{text[start:end]}]]{text[end : end + 9]}"
+        return mention["person"], mention["name"] or quotation, (mention["document"], str(start))
+
+    def apply():
+        return apply_corrections(enumerate(rows), original.mentions, original.flags, original.documents)[0]
+
+    for _ in range(5):
+        (goes, target, place), (stays, value, into) = anyone(), anyone()
+        rows.append(Correction("merge", target, value, *place, *into))
+        expected = mentions["person"].replace(goes, stays).to_list()
+        mentions = apply()
+        assert mentions["person"].to_list() == expected
+    person, target, place = anyone()
+    rows.append(Correction("gender", target, "nonbinary", *place))
+    assert (apply()["gender"] == "nonbinary").to_list() == (mentions["person"] == person).to_list()
 
 
 def test_corrections_carry_over_to_a_new_edition(cli, inputs, original, tmp_path):

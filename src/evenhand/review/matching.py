@@ -51,6 +51,9 @@ class Finder(Generic[Owner]):
         self._records = set(documents.filter("is_record")["document"])
         self._ids = {_as_in_a_spreadsheet(document): document for document in self._texts}
         spans = [Span(row, *cells) for row, cells in enumerate(table.select(Span._fields[1:]).iter_rows())]
+        self._at: dict[tuple[str, str], list[Span]] = defaultdict(list)
+        for span in spans:
+            self._at[span.document, str(span.start)].append(span)
         self._by_text = _index(spans, table["text"].to_list())
         self._by_name = [_index(spans, column) for column in names]
 
@@ -73,11 +76,14 @@ class Finder(Generic[Owner]):
         document = reference.document
         if document not in self._texts:
             document = self._ids.get(_as_in_a_spreadsheet(document), document)
+        # The place may be any mention of the person, even one that an earlier row merged into them.
+        matches = set(owners([span for tier in tiers for span in tier]))
+        if exact := [found for found in owners(self._at[document, reference.start]) if found in matches]:
+            return exact
         here = [[span for span in tier if span.document == document] for tier in tiers]
         if any(here):
-            exact = [span for tier in here for span in tier if str(span.start) == reference.start]
-            found = owners(exact or next(filter(None, here)))
-            if len(found) > 1 and reference.start and not exact:
+            found = owners(next(filter(None, here)))
+            if len(found) > 1 and reference.start:
                 raise NoMatch(
                     f"“{reference.written}” has {len(found)} matches in {document} and the text has moved; "
                     "empty the start cell to correct them all"
@@ -93,10 +99,9 @@ class Finder(Generic[Owner]):
         ]
         found = owners(next(filter(None, elsewhere), [])) if travels else []
         if len(found) != 1:
-            others = len(owners(next(filter(None, tiers))))
             raise NoMatch(
                 f"no {what} in {document} matches “{reference.written}”, and it is not sure to be one found "
-                f"elsewhere ({others}); change the document cell, or empty it to correct every match"
+                f"elsewhere ({len(matches)}); change the document cell, or empty it to correct every match"
             )
         return found
 
