@@ -126,6 +126,10 @@ def hard(rng):
         return np.stack([hits, sizes - hits], axis=2).reshape(count, 4)
 
     show("a hero with 80% of mentions", lambda: cast(100, 0.5, hero=1600, spread=1))
+    show(
+        "  the same, mentions by coin",
+        lambda: by_gender(rng.random(100) < 0.5, np.c_[[1600, *rng.geometric(0.25, 99)]]),
+    )
     show("a rare feature that comes in bursts", lambda: cast(300, 0.75, rate=0.005, spread=2))
     show("one person in ten is a woman", lambda: cast(80, 0.9, spread=1.5))
     show("5 clusters", lambda: clusters(5))

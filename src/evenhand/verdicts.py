@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from evenhand import sentences, stats
+from evenhand.coin_toss import CoinToss
 from evenhand.model.findings import Finding, Verdict, Wording
 
 FEWEST_UNITS = 5
@@ -68,7 +69,7 @@ def conclude(items: Sequence[Tally | Scores], paper: bool = False) -> list[Findi
     findings = []
     for item, finding in zip(items, tested, strict=True):
         if finding.p_value is not None:
-            finding = _judge(finding, finding.p_value, next(remaining), threshold)
+            finding = _judge(finding, finding.p_value, next(remaining), threshold, _coin_toss(item, paper))
         if isinstance(item, Tally):
             finding = _with_shares(finding)
         findings.append(sentences.put_in_words(finding, item.wording))
@@ -104,7 +105,8 @@ def _test_tally(tally: Tally, paper: bool) -> Finding:
         p_value = stats.paper_p_value(cells[::-1]) if is_mirrored else paper_p_value
     elif stats.fewest_units(cells if tally.units is None else tally.units) >= FEWEST_UNITS:
         effect = 1.0 if tally.units is None else stats.design_effect(tally.units)
-        p_value = stats.p_value(cells, effect)
+        toss = _coin_toss(tally, paper)
+        p_value = toss.p_value() if toss else stats.p_value(cells, effect)
     log_odds = z_score = None
     if tally.prior and paper_p_value is not None:
         log_odds, z_score = stats.shrunk_log_odds(cells, tally.prior)
@@ -122,6 +124,11 @@ def _test_tally(tally: Tally, paper: bool) -> Finding:
     )
 
 
+def _coin_toss(item: Tally | Scores, paper: bool) -> CoinToss | None:
+    units = item.units if isinstance(item, Tally) and not paper else None
+    return CoinToss(units) if units is not None and CoinToss.suits(units) else None
+
+
 def _test_scores(scores: Scores) -> Finding:
     samples = {"male": scores.male, "female": scores.female}
     finding = _untested(scores, {gender: len(values) for gender, values in samples.items()})
@@ -135,7 +142,9 @@ def _test_scores(scores: Scores) -> Finding:
     return replace(finding, **test._asdict()) if test else finding
 
 
-def _judge(finding: Finding, p_value: float, adjusted: float, threshold: float) -> Finding:
+def _judge(
+    finding: Finding, p_value: float, adjusted: float, threshold: float, toss: CoinToss | None
+) -> Finding:
     is_clear = adjusted < stats.ALPHA
     confidence = stats.confidence_for(p_value, adjusted, threshold)
     verdict: Verdict = "no clear difference"
@@ -146,6 +155,8 @@ def _judge(finding: Finding, p_value: float, adjusted: float, threshold: float) 
     else:
         lean = math.log(finding.odds_ratio or 1)
         low, high = stats.interval(cells_of(finding), finding.design_effect, confidence)
+        if toss:
+            low, high = toss.interval((low, high), confidence)
         if is_clear == (low <= 1 <= high):
             low, high = _test_based_interval(lean, p_value, confidence)
         if high / low > WIDEST_INTERVAL:

@@ -63,6 +63,15 @@ def test_one_hero_is_not_a_pattern_and_the_finding_says_why(book):
     assert book.measure(method="paper").finding("distribution").verdict == "leans male"
 
 
+def test_a_hero_does_not_hide_that_the_rest_is_lopsided_too(book):
+    book.add("male", 900, person="tom")
+    book.add("male", 60)
+    book.add("female", 20)
+    finding = book.measure().finding("distribution")
+    assert finding.verdict == "leans male"
+    assert 1 < finding.interval[0] < 60 / 20
+
+
 def test_the_papers_one_sided_test_does_not_hide_a_book_of_women(book):
     book.add("female", 40)
     book.add("male", 4)

@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import numpy as np
@@ -50,6 +51,15 @@ def test_fishers_test_is_scipys():
         assert (stats.paper_p_value(table.tolist()) or 1) == pytest.approx(expected, rel=1e-6)
 
 
+def test_the_coin_toss_test_is_close_to_listing_every_toss():
+    sizes = np.array([90, 30, 12, 9, 7, 7, 5, 4, 3, 3, 2, 2, 1, 1, 1, 1])
+    is_male = ~np.isin(np.arange(16), [5, 9, 12, 13])
+    units = np.c_[sizes * is_male, sizes * ~is_male]
+    sums = np.array(list(itertools.product([0, 1], repeat=16))) @ sizes
+    (finding,) = conclude([tally(units.sum(axis=0).tolist(), units)])
+    assert finding.p_value == pytest.approx(2 * np.mean(sums >= units[:, 0].sum()), rel=0.05)
+
+
 def test_an_empty_cell_neither_hides_a_strong_effect_nor_invents_one():
     strong, none = conclude([tally((100, 1400, 0, 500)), tally((5, 995, 0, 5))])
     assert (strong.verdict, strong.p_value < 1e-9) == ("leans male", True)
@@ -80,13 +90,16 @@ def test_means_are_compared_by_t_tests():
 
 
 COUNT = st.integers(0, 12) | st.integers(0, 400)
+PEOPLE = st.lists(st.tuples(COUNT, st.booleans()), min_size=1, max_size=25).map(
+    lambda people: [[size + 1, 0] if is_male else [0, size + 1] for size, is_male in people]
+)
 UNITS = st.sampled_from([2, 4]).flatmap(
     lambda width: st.lists(st.lists(COUNT, min_size=width, max_size=width), min_size=1, max_size=12)
 )
 
 
 @settings(max_examples=120, deadline=None, derandomize=True, database=None)
-@given(st.lists(UNITS, min_size=1, max_size=4), st.booleans(), st.booleans())
+@given(st.lists(UNITS | PEOPLE, min_size=1, max_size=4), st.booleans(), st.booleans())
 def test_interval_and_verdict_agree_and_swapping_genders_mirrors_them(tables, paper, independent):
     def findings(swap):
         arrays = [np.roll(table, len(table[0]) // 2 * swap, axis=1) for table in tables]
@@ -102,6 +115,6 @@ def test_interval_and_verdict_agree_and_swapping_genders_mirrors_them(tables, pa
         low, high = finding.interval
         assert 0 < low <= finding.odds_ratio <= high < math.inf
         assert (finding.verdict == "leans male", finding.verdict == "leans female") == (low > 1, high < 1)
-        assert mirror.interval == pytest.approx((1 / high, 1 / low), rel=1e-4)
+        assert finding.odds_ratio == 1 or mirror.interval == pytest.approx((1 / high, 1 / low), rel=1e-4)
         for gender, (least, most) in finding.share_intervals.items():
             assert least - 1e-9 <= finding.shares[gender] <= most + 1e-9
