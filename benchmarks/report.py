@@ -2,7 +2,7 @@
 
 python benchmarks/report.py AUDIT [--screenshot docs/report.png]
 
-Times are medians of five fresh tabs, beside a page of one line opened in the same run.
+Times are medians of three fresh tabs, beside a page of one line opened in the same run.
 """
 
 import argparse
@@ -10,21 +10,27 @@ import shutil
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
-RUNS = 5
+RUNS = 3
 VIEWPORT = {"width": 1280, "height": 860}
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def seconds(page, action, argument):
+    """On the clock, and of the page's main thread, which other work on the machine hardly changes."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
     start = time.perf_counter()
     action(argument)
     page.evaluate(PAINTED)
-    return time.perf_counter() - start
+    elapsed = time.perf_counter() - start
+    metrics = {metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]}
+    session.detach()
+    return elapsed, metrics["TaskDuration"]
 
 
 def main():
@@ -48,10 +54,10 @@ def main():
             times.append((*opening, click))
             page.close()
 
-    line, opened, clicked = map(median, zip(*times, strict=True))
+    line, opened, clicked = np.median(times, axis=0)
     print(f"size         {report.stat().st_size / 1e6:.1f} MB")
-    print(f"open         {opened:.2f} s, {opened / line:.1f} times a page of one line")
-    print(f"first count  {clicked:.2f} s")
+    for name, (elapsed, busy) in (("open", opened), ("first count", clicked)):
+        print(f"{name:12} {elapsed:.2f} s, {elapsed / line[0]:.1f} times the one-line page; {busy:.2f} s of CPU")
 
 
 if __name__ == "__main__":

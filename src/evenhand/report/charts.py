@@ -67,6 +67,11 @@ class Shares:
     having: str
     rest: str
 
+    @property
+    def feature(self) -> str:
+        """A short label needs its opposite to make sense alone: "nouns, not names"."""
+        return self.having if len(self.having.split()) > 2 else f"{self.having}, not {self.rest}"
+
 
 @dataclass(frozen=True)
 class Estimate:

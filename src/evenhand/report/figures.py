@@ -10,7 +10,7 @@ from functools import cached_property
 from evenhand.model.findings import Finding
 from evenhand.report.charts import Bar, Bars, Chart, Estimate, Forest, Share, Shares
 from evenhand.report.counts import Counts, group_name
-from evenhand.report.formats import label
+from evenhand.report.formats import label, sentence_case
 
 GENDERS = ("female", "male", "nonbinary", "unknown")
 BALANCE = ("distribution", "distinct-people")
@@ -92,27 +92,26 @@ class Figures:
 
     @cached_property
     def forest(self) -> Forest:
-        rows = [
-            Estimate(
-                *(finding.title, finding.odds_ratio, finding.interval, finding.verdict),
-                note=next(iter(finding.labels.values()), finding.unit).capitalize(),
-                link=f"measure-{finding.measure}",
-            )
-            for finding in (panel.finding for panel in self.portrayal)
-        ]
+        rows = []
+        for panel in self.portrayal:
+            finding = panel.finding
+            feature = panel.chart.feature if isinstance(panel.chart, Shares) else finding.unit
+            note = "; ".join(filter(None, (sentence_case(feature), _caveat(finding))))
+            estimate = finding.odds_ratio, finding.interval, finding.verdict
+            rows.append(Estimate(finding.title, *estimate, note, link=f"measure-{finding.measure}"))
         return Forest("How women and men are portrayed", rows, low=_SIDES["low"], high=_SIDES["high"])
 
     @cached_property
     def occupations(self) -> Breakdown:
         words = self._words["occupation-words"]
-        rows = [self._bar(finding) for finding in words[:MAX_WORDS]]
+        rows = [self._bar(finding) for rank, finding in enumerate(words) if rank < MAX_WORDS or finding.leans]
         return Breakdown("word", Bars("The commonest occupations and roles", rows, "Role"), words)
 
     @cached_property
     def descriptions(self) -> Breakdown:
         words = sorted(self._words["describing-words"], key=lambda finding: finding.z_score or 0)
         half = MAX_WORDS // 2
-        ends = words[:half] + words[-half:] if len(words) > MAX_WORDS else words
+        ends = [word for rank, word in enumerate(words) if word.leans or not half <= rank < len(words) - half]
         return Breakdown("word", Bars("Describing words", [self._bar(word) for word in ends], "Word"), words)
 
     def named(self) -> Iterator[tuple[str, Chart]]:

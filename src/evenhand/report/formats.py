@@ -1,6 +1,7 @@
 """How numbers and labels are written. Each function is also a filter in the templates."""
 
 import re
+from functools import lru_cache
 from typing import SupportsInt
 
 # XML 1.0 has no way to hold these, so one of them would spoil a whole SVG or DOCX file.
@@ -39,9 +40,10 @@ def ratio(value: float | None) -> str:
 def p_value(value: float | None) -> str:
     if value is None:
         return "–"
-    return "< 0.001" if value < 0.001 else f"{value:.3f}"
+    return "<\u00a00.001" if value < 0.001 else f"{value:.3f}"
 
 
+@lru_cache
 def label(key: str) -> str:
     """A gender, rule or field name as a heading: "generic-he" is "Generic he"."""
     return "Non-binary" if key == "nonbinary" else sentence_case(re.sub("[-_]", " ", key))

@@ -1,7 +1,7 @@
 """Mentions and flags as sentences with their place in the user's files."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import polars as pl
@@ -32,6 +32,7 @@ def grounds(evidence: str, cue: str | None) -> str:
     return f"from {EVIDENCE_NAMES[evidence]}" + (f" (“{cue}”)" if cue else "")
 
 
+@lru_cache
 def page_name(page: str | None) -> str | None:
     """ "page 41" for a printed label; "slide 3" and "row 7" stay as they are."""
     return Document("", "", "", (Section(0, 1, page=page),)).locate(0).place

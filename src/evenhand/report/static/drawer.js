@@ -116,7 +116,7 @@ const drawer = (() => {
 
 // Paper cannot be unfolded.
 addEventListener("beforeprint", () => {
-  const folded = document.querySelectorAll("details:not([open], .screen-only)");
+  const folded = document.querySelectorAll("details:not([open], .optional, .screen-only)");
   folded.forEach((details) => (details.open = true));
   addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
 });
