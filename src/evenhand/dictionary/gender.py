@@ -41,12 +41,16 @@ class Labeller:
             waiting = [person for person in waiting if person not in found]
 
     def read(self, sense: Sense, root: Root) -> Label | None:
+        if not root.heads:
+            return None
         if said := self._of_clause(root):
             return said
+        if feminine := next((word for word in root.opening.wrapper if word.lower == "feminine"), None):
+            return Label("female", "modifier", (feminine.lower,), feminine)  # "Feminine of steward"
         # In "a brave or noble man" the tagger may offer "brave" as a head.
         heads = [head for head in root.heads[:-1] if self._index.has(head.word.lower)] + list(root.heads[-1:])
         stated = [self._of_head(sense, head) for head in heads]
-        shared = self._of_modifiers(heads[0]) if heads else None
+        shared = self._of_modifiers(heads[0])
         # "A female ruler or leader": the first head's modifier covers the rest.
         if root.are_alternatives and None in stated and not shared:
             return None

@@ -40,7 +40,13 @@ def measure(
         _definition_length(pairs),
         *_examples(examples, kinds),
     ]
-    findings = conclude([item for item, _ in measured], paper)
+    items = [item for item, _ in measured]
+    unguessed = _named_people(entries.filter(pl.col("evidence").ne_missing("first-name"))).item
+    others = conclude([unguessed if item.measure == unguessed.measure else item for item in items], paper)
+    findings = [
+        replace(finding, depends_on_name_guess=finding.name_guesses > 0 and _lean(finding) != _lean(other))
+        for finding, other in zip(conclude(items, paper), others, strict=True)
+    ]
     evidence = [
         rows.select(
             measure=pl.lit(item.measure),
@@ -52,6 +58,10 @@ def measure(
         for item, rows in measured
     ]
     return findings, pl.concat(evidence).cast(ENTRY_EVIDENCE)
+
+
+def _lean(finding: Finding) -> str | None:
+    return finding.verdict if finding.leans else None
 
 
 def _tally(name: str, rows: pl.DataFrame, key: pl.Expr, keys: Sequence[str] = ()) -> _Measured:

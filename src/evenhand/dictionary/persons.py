@@ -120,10 +120,10 @@ def _is_person(sense: Sense, root: Root, learnt: set[str]) -> bool:
     has_article = opening.phrase[0].lower in words("determiners")
     if head.word.lower in words("pronoun-roots"):  # Not the verb's object in "help someone who...".
         is_alone = len(opening.phrase) == 1 and _next_word(opening) not in ("who", "whose", "whom")
-        return not head.modifiers[has_article:] and not (head.word.lower == "one" and is_alone)
+        return not head.modifiers[has_article:] and not (head.word.lower in ("one", "he", "she") and is_alone)
     if _has_a_life(sense) and not has_article:
         return True
-    if _is_a_group(root) or not (has_article or _is_a_bare_noun_phrase(root)):
+    if _is_a_group(sense, root) or not (has_article or _is_a_bare_noun_phrase(root)):
         return False
     following = _next_word(opening)
     if following in ("who", "whom"):
@@ -132,16 +132,20 @@ def _is_person(sense: Sense, root: Root, learnt: set[str]) -> bool:
     return not is_a_species and any(_means_a_person(head, following, learnt) for head in root.heads)
 
 
-def _is_a_group(root: Root) -> bool:
+def _is_a_group(sense: Sense, root: Root) -> bool:
+    """ "Muckrakers: journalists who..." is the plural of a person, while "press: journalists" is not."""
     head = root.heads[-1]
+    is_plural = head.tag in ("NNS", "NNPS")
+    if is_plural and _next_word(root.opening) == "who" and sense.headwords[0].endswith(("s", "men")):
+        return False
     is_collective = head.word.lower in wordlists.words("collective-nouns.txt") | words("groups")
-    return (is_collective or head.tag in ("NNS", "NNPS")) and not root.opening.is_wrapped
+    return (is_collective or is_plural) and not root.opening.wrapper
 
 
 def _is_a_bare_noun_phrase(root: Root) -> bool:
     """ "English poet" and "wife of Zeus" are; "cook slowly" and "make official" are not."""
     opening, first = root.opening, root.heads[0]
-    if opening.is_wrapped or _next_word(opening) in ("who", "whose", "of"):
+    if opening.wrapper or _next_word(opening) in ("who", "whose", "of"):
         return True
     if first.word == opening.phrase[0]:
         return is_person_word(first.word.lower) and first.word.lower not in words("also-verbs")
@@ -171,7 +175,7 @@ def _is_like_a_name(sense: Sense, root: Root, capitals_tell: bool) -> bool:
         return False
     first = root.opening.phrase[0]
     is_a_kind = first.lower in words("pronoun-roots") or root.heads[0].word.lower in words("kinds-of-people")
-    is_indefinite = first.lower in ("a", "an", "any") or root.heads[0].tag == "NNS"
+    is_indefinite = first.lower in ("a", "an", "any", "those") or root.heads[0].tag in ("NNS", "NNPS")
     if is_a_kind and (is_indefinite or first == root.heads[0].word):
         return False
     if _LIFE.search(sense.definition) or (

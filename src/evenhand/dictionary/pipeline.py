@@ -44,7 +44,7 @@ def audit(
     labeller = Labeller(people, index, gender_in_paper if paper else stated_gender)
     labels = labeller.labels | label_names(people, labeller, settings.name_guess)
     step("Reading pronouns")
-    usages = find_usages(senses, people, labels)
+    usages = find_usages(senses, people, index, labels)
     step("Measuring")
     paired = find_pairs(index, labels)
     found = chain(

@@ -1,7 +1,7 @@
 """Finds the pronouns that a definition uses for anyone at all: generic he or she, or inclusive wording."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Token
@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Token
 from evenhand import wordlists
 from evenhand.assets import load_parser
 from evenhand.dictionary.gender import Label
-from evenhand.dictionary.persons import Person
+from evenhand.dictionary.persons import Person, PersonIndex
 from evenhand.dictionary.senses import Sense, spelling
 from evenhand.dictionary.vocabulary import is_person_word, stated_gender, words
 from evenhand.flags.edits import Edit, as_edit, cased_like, word_after, word_before
@@ -42,17 +42,18 @@ class Usage(NamedTuple):
 
 
 def find_usages(
-    senses: Sequence[Sense], people: Sequence[Person], labels: Mapping[Person, Label]
+    senses: Sequence[Sense], people: Sequence[Person], index: PersonIndex, labels: Mapping[Person, Label]
 ) -> dict[Sense, list[Usage]]:
     """In any definition but a name's. A sense's generic pronouns come before its inclusive ones."""
     person_of = {person.sense: person for person in people}
-    chosen = [sense for sense in senses if _is_worth_parsing(sense, person_of.get(sense))]
+    roles = _roles(index, labels)
+    chosen = [sense for sense in senses if _is_worth_parsing(sense, person_of.get(sense), roles)]
     texts = (sense.definition[:LONGEST_DEFINITION] for sense in chosen)
     found = {}
     for sense, doc in zip(chosen, load_parser().pipe(texts, batch_size=64), strict=True):
         person = person_of.get(sense)
         label = labels.get(person) if person else None
-        generic = list(_generic(doc, sense, person, label))
+        generic = list(_generic(doc, sense, person, label, roles))
         if len(generic) == len(RULES):  # "...make him a hero (or her a heroine)"
             generic = [Usage("inclusive", generic[0].start, generic[0].end)]
         if usages := [*generic, *_inclusive(doc, person)]:
@@ -60,17 +61,29 @@ def find_usages(
     return found
 
 
-def _is_worth_parsing(sense: Sense, person: Person | None) -> bool:
+def _roles(index: PersonIndex, labels: Mapping[Person, Label]) -> Set[str]:
+    """The dictionary's own words for anyone, such as "trustee", but not "dog" for its one human sense."""
+    return {
+        word
+        for word, people in index.by_word.items()
+        if (word not in index.also_things or word.endswith(("er", "or", "ee")))
+        and not any(person in labels for person in people)
+    }
+
+
+def _is_worth_parsing(sense: Sense, person: Person | None, roles: Set[str]) -> bool:
     if person:
         return not person.is_particular and bool(
             _GENDERED.search(sense.definition) or _THEY.search(sense.definition)
         )
     pronoun = None if sense.is_name else _GENDERED.search(sense.definition)
     before = re.findall(r"[\w-]+", sense.definition[: pronoun.start()].lower()) if pronoun else []
-    return any(is_person_word(word) or word == "one" for word in before)
+    return any(is_person_word(word) or word in roles or word == "one" for word in before)
 
 
-def _generic(doc: Doc, sense: Sense, person: Person | None, label: Label | None) -> Iterator[Usage]:
+def _generic(
+    doc: Doc, sense: Sense, person: Person | None, label: Label | None, roles: Set[str]
+) -> Iterator[Usage]:
     paired = {token for pair in pronoun_pairs(doc) for token in pair}
     quotations = [range(*found.span()) for found in _QUOTATION.finditer(doc.text)]
     stated = {label and label.gender, *(stated_gender(spelling(word)) for word in sense.headwords)}
@@ -87,16 +100,23 @@ def _generic(doc: Doc, sense: Sense, person: Person | None, label: Label | None)
         if not pronouns or gender in stated:
             continue
         first = pronouns[0]
-        is_about_anyone = (person is not None and label is None) or any(map(_is_anyone, doc[: first.i]))
-        if is_about_anyone and not any(_may_be_meant(token, first, gender) for token in doc[: first.i]):
+        label_end = doc.text.find(")") if doc.text.startswith("(") else 0
+        before = [token for token in doc[: first.i] if token.idx >= label_end]
+        is_about_anyone = (person and not label) or any(_is_anyone(token, roles) for token in before)
+        if is_about_anyone and not any(_may_be_meant(token, first, gender) for token in before):
             yield Usage(rule, first.idx, first.idx + len(first), _rewrite(pronouns))
 
 
-def _is_anyone(token: Token) -> bool:
+def _is_anyone(token: Token, roles: Set[str] = frozenset()) -> bool:
     if token.lower_ == "one":
         return word_after(token) == "who"
-    is_noun = token.tag_ == "NN" and token.dep_ != "compound"
-    return is_noun and is_person_word(token.lower_) and not stated_gender(token.lower_)
+    # A role before a name, as in "the poet Homer", is not anyone.
+    is_noun = token.tag_ == "NN" and not (token.dep_ == "compound" and token.head.pos_ == "PROPN")
+    return (
+        is_noun
+        and (is_person_word(token.lower_) or token.lower_ in roles)
+        and not stated_gender(token.lower_)
+    )
 
 
 def _may_be_meant(token: Token, pronoun: Token, gender: str) -> bool:

@@ -40,8 +40,8 @@ class Opening(NamedTuple):
     phrase: tuple[Word, ...]
     rest: tuple[Word, ...]
     """From the word that ends the phrase to the end of the clause."""
-    is_wrapped: bool = False
-    """The phrase comes after "one of" or the like."""
+    wrapper: tuple[Word, ...] = ()
+    """What comes before the phrase, such as "one of"."""
 
     @property
     def sentence(self) -> tuple[str, ...]:
@@ -134,12 +134,13 @@ def _opening(clause: list[Word]) -> Opening:
         elif word.lower in words("before-to"):
             ends = before not in words("determiners") and [w.lower for w in clause[at + 1 : at + 2]] == ["to"]
         else:
-            ends = word.lower in words("phrase-ends") and (bool(before) or word.lower not in words("labels"))
+            may_open = word.lower in words("labels") or word.lower in words("pronoun-roots")
+            ends = word.lower in words("phrase-ends") and (bool(before) or not may_open)
         if ends and _is_wrapper([word.lower for word in clause[start : at + 1]], is_inner=start > 0):
             start = at + 1
         elif ends or at - start == LONGEST_OPENING:
-            return Opening(tuple(clause[start:at]), tuple(clause[at:]), start > 0)
-    return Opening(tuple(clause[start:]), (), start > 0)
+            return Opening(tuple(clause[start:at]), tuple(clause[at:]), tuple(clause[:start]))
+    return Opening(tuple(clause[start:]), (), tuple(clause[:start]))
 
 
 def _is_wrapper(phrase: list[str], is_inner: bool) -> bool:

@@ -47,4 +47,4 @@ def split_gloss(gloss: str) -> tuple[str, tuple[str, ...]]:
 
 def spelling(headword: str) -> str:
     """A headword as definitions would use it: "Chairman² (n.)" is "chairman"."""
-    return _AFTER_A_HEADWORD.sub("", _AFTER_A_HEADWORD.sub("", headword)).lower().replace("’", "'")
+    return _AFTER_A_HEADWORD.sub("", _AFTER_A_HEADWORD.sub("", headword)).strip("*").lower().replace("’", "'")

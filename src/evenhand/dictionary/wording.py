@@ -19,7 +19,7 @@ WORDING = {
     ),
     "generic-pronouns": Wording(
         "Generic he and she",
-        "pronoun entries",
+        "entries",
         male="Entries for anyone use “he” more often than “she”.",
         female="Entries for anyone use “she” more often than “he”.",
         advice="Each has a suggested rewrite.",
@@ -56,16 +56,16 @@ WORDING = {
     "defined-through": Wording(
         "Words defined through their counterpart",
         "words",
-        male="The man's word is more often defined through the woman's than the reverse.",
-        female="The woman's word is more often defined through the man's than the reverse.",
+        male="The man’s word is more often defined through the woman’s than the reverse.",
+        female="The woman’s word is more often defined through the man’s than the reverse.",
         labels={"through": "defined through their counterpart", "own": "defined in their own right"},
         advice="Give both words of a pair the same kind of definition.",
     ),
     "definition-length": Wording(
         "Length of paired definitions, in words",
         "definitions",
-        male="The man's word of a pair gets the longer definition.",
-        female="The woman's word of a pair gets the longer definition.",
+        male="The man’s word of a pair gets the longer definition.",
+        female="The woman’s word of a pair gets the longer definition.",
         advice="Read the pairs that differ most side by side.",
     ),
     "examples": Wording(
