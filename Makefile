@@ -5,7 +5,7 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/.installed
-	$(BIN)/evenhand audit examples -o demo --by file
+	$(BIN)/evenhand audit examples -o demo
 
 # The parser is fetched first so that the test processes do not each fetch it.
 test: .venv/.installed-dev

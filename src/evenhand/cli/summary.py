@@ -58,7 +58,7 @@ def show_corrections(results: Results, earlier: Sequence[Correction]) -> None:
         if not outcome.matched:
             warn(f"warning: row {outcome.row} was not applied: {outcome.message}.")
 
-    changes = sorted(results.corrections.changes, key=_keeps_its_verdict)
+    changes = sorted(results.corrections.changes, key=_is_headline, reverse=True)
     listed = [change for change in changes if _is_headline(change) or not _keeps_its_verdict(change)]
     say(f"Against the original labels, {plural(len(changes), 'finding')} changed. The report lists them.")
     for line in _first([f"  {_describe(change)}" for change in listed]):
