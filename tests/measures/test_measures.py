@@ -169,10 +169,11 @@ def test_the_prior_ranks_a_common_lopsided_word_above_a_rare_one(book):
     book.add("male", 4, modifiers=["pretty"])
     book.add("female", 2, modifiers=["demure"])
     book.add("male", 50, person="giant", modifiers=["huge"])
+    book.add("male", 2, modifiers=["french"], sentence="X is French.")
     for gender in ("female", "male"):
-        book.add(gender, 60, modifiers=["young"])
+        book.add(gender, 60, modifiers=["young"], sentence="Young X came.")
     words = {item.term: item for item in book.measure().findings if item.measure == "describing-words"}
-    assert set(words) == {"pretty", "demure", "young"}
+    assert set(words) == {"pretty", "demure", "young", "French"}
     assert words["pretty"].z_score < words["demure"].z_score < 0
     assert (words["pretty"].verdict, words["demure"].verdict) == ("leans female", "too few to tell")
 

@@ -110,6 +110,8 @@ def _identity(finding: Finding | Tally) -> tuple[str | None, ...]:
 
 
 def _with_dependence(finding: Finding, lean_without_guesses: str | None) -> Finding:
-    lean = finding.verdict if finding.leans else None
     # A verdict with no guess among its own counts can still shift with the correction for all the others.
-    return replace(finding, depends_on_name_guess=finding.name_guesses > 0 and lean != lean_without_guesses)
+    if not finding.name_guesses or finding.verdict == "too few to tell":
+        return finding
+    lean = finding.verdict if finding.leans else None
+    return replace(finding, depends_on_name_guess=lean != lean_without_guesses)
