@@ -1,14 +1,17 @@
 import csv
 import json
 import shutil
+from dataclasses import replace
 from importlib.resources import files
 
 import polars as pl
 import pytest
+from lxml import html
 from playwright.sync_api import expect
 
 import evenhand
-from evenhand.report import drawer, listings
+from evenhand import store
+from evenhand.report import drawer, listings, write_report
 
 GENDERS = ["female", "male", "nonbinary", "unknown"]
 
@@ -189,3 +192,14 @@ def test_a_corpus_too_large_to_show_is_sampled_and_says_so(open_page, audited, t
     shown = page.locator("#drawer-list li").count()
     assert 0 < shown < audit.mentions.height
     expect(page.locator("#drawer-status")).to_contain_text(f"sample of {shown} from {audit.mentions.height}")
+
+
+def test_summary_points_to_a_difference_in_one_group_and_to_first_name_guesses(audited, tmp_path):
+    results = store.load(audited)
+    index = next(i for i, item in enumerate(results.findings) if item.measure == "namedness" and item.group)
+    results.findings[index] = planted = replace(
+        results.findings[index], verdict="leans male", summary="Men go unnamed.", depends_on_name_guess=True
+    )
+    write_report(results, tmp_path)
+    summary = html.parse(tmp_path / "report.html").getroot().get_element_by_id("summary").text_content()
+    assert f"In {planted.group} Men go unnamed. Depends on first-name guesses." in " ".join(summary.split())

@@ -75,6 +75,18 @@ class Figures:
         return [people, *leaning] if adds else leaning
 
     @property
+    def local_differences(self) -> list[Finding]:
+        """Groups that lean where the whole text does not, or not the same way."""
+        found = [
+            finding
+            for panel in self.portrayal
+            for breakdown in panel.breakdowns
+            for finding in breakdown.findings
+            if finding.leans and finding.verdict != panel.finding.verdict
+        ]
+        return sorted(found, key=_least_effect, reverse=True)
+
+    @property
     def lopsided(self) -> list[Bar]:
         """The groups of the first breakdown that mention one gender far more than the other.
 

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import SupportsInt
 
+from evenhand import sentences
+
 # XML 1.0 has no way to hold these, so one of them would spoil a whole SVG or DOCX file.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -17,14 +19,7 @@ def plural(value: SupportsInt, one: str, many: str | None = None) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Never rounds some to none, or most to all."""
-    if share is None:
-        return "–"
-    if 0 < share < 0.001:
-        return "<0.1%"
-    if 0.999 < share < 1:
-        return ">99.9%"
-    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.0%}"
+    return "–" if share is None else sentences.percent(share)
 
 
 def ratio(value: float | None) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from pathlib import PurePath
 from typing import Any
 
 import polars as pl
 
 from evenhand.model.audit import Results
 from evenhand.model.documents import Document, Section
-from evenhand.model.places import in_section
+from evenhand.model.places import in_section, locate
 from evenhand.report.drawer import Passage, Person
 from evenhand.report.formats import label, sentence_case
 
@@ -65,6 +66,8 @@ class Excerpts:
         self._results = results
         self._texts: dict[str, str] = dict(results.documents.select("document", "text").iter_rows())
         self._several_files = results.documents["source"].n_unique() > 1
+        chapter = [] if results.documents["is_record"].all() else ["chapter"]
+        self._filters = list(dict.fromkeys([*chapter, *results.settings.by]))
 
     def located(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Add the source, chapter, heading and page to a table with `document` and `start`."""
@@ -78,9 +81,10 @@ class Excerpts:
         )
 
     def place(self, row: Row) -> str:
-        """From the widest to the narrowest: file or item, chapter, heading, page."""
-        document = row["document"] if self._several_files or row["is_record"] else None
-        parts = (document, row["chapter"], row["heading"], page_name(row["page"]))
+        """From the widest to the narrowest: file, chapter or item, heading, page."""
+        file = PurePath(row["source"]).name if row["is_record"] else row["document"]
+        chapter = row["document"] if row["is_record"] else row["chapter"]
+        parts = (file if self._several_files else None, chapter, row["heading"], page_name(row["page"]))
         return " · ".join(dict.fromkeys(filter(None, parts)))
 
     def quote(self, row: Row, start: int, end: int) -> Passage:
@@ -97,11 +101,20 @@ class Excerpts:
         table = self._results.mentions.select(*columns, "gender", "evidence", "cue", "animal").with_columns(
             mentions=pl.len().over("person")
         )
-        return Passages(self.located(table), self._mention)
+        return Passages(self._grouped(self.located(table)), self._mention)
 
     @cached_property
     def flags(self) -> Passages:
-        return Passages(self.located(self._results.flags), self._flag)
+        return Passages(self._grouped(self.located(self._results.flags)), self._flag)
+
+    def _grouped(self, rows: pl.DataFrame) -> pl.DataFrame:
+        documents, sections = self._results.documents, self._results.sections
+        return rows.with_columns(
+            locate(rows, by, documents, sections).alias(f"by {by}") for by in self._filters
+        )
+
+    def _groups(self, row: Row) -> list[tuple[str, str]]:
+        return [(label(by), row[f"by {by}"]) for by in self._filters]
 
     def _mention(self, row: Row) -> Passage:
         evidence, gender = row["evidence"], label(row["gender"])
@@ -109,7 +122,7 @@ class Excerpts:
         return self.quote(row, row["start"], row["end"])._replace(
             note=f"{who}, {grounds(evidence, row['cue'])}",
             facets=(
-                *_chapter_facet(row),
+                *self._groups(row),
                 ("Gender", gender),
                 ("Kind of word", label(row["kind"])),
                 ("Gender rests on", sentence_case(EVIDENCE_NAMES[evidence])),
@@ -120,9 +133,5 @@ class Excerpts:
     def _flag(self, row: Row) -> Passage:
         suggestion = f" Suggested: “{row['suggestion']}”." if row["suggestion"] else ""
         return self.quote(row, row["start"], row["end"])._replace(
-            note=row["message"] + suggestion, facets=(*_chapter_facet(row), ("Rule", label(row["rule"])))
+            note=row["message"] + suggestion, facets=(*self._groups(row), ("Rule", label(row["rule"])))
         )
-
-
-def _chapter_facet(row: Row) -> list[tuple[str, str]]:
-    return [("Chapter", row["chapter"])] if row["chapter"] and not row["is_record"] else []
