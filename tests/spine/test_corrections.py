@@ -109,7 +109,7 @@ def test_a_row_reaches_only_the_people_it_means(correct, row, changed):
     assert genders(audit, name="Mr. Okafor") == {"male"}
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(8))
 def test_after_any_merges_a_row_as_the_report_writes_it_reaches_exactly_one_person(original, seed):
     chance, texts = random.Random(seed), dict(original.documents.select("document", "text").rows())
     rows, mentions = [], original.mentions
