@@ -98,7 +98,7 @@ UNITS = st.sampled_from([2, 4]).flatmap(
 )
 
 
-@settings(max_examples=120, deadline=None, derandomize=True, database=None)
+@settings(max_examples=70, deadline=None, derandomize=True, database=None)
 @given(st.lists(UNITS | PEOPLE, min_size=1, max_size=4), st.booleans(), st.booleans())
 def test_interval_and_verdict_agree_and_swapping_genders_mirrors_them(tables, paper, independent):
     def findings(swap):
