@@ -113,7 +113,7 @@ def test_corrections_made_in_the_page_change_the_counts_and_are_kept(page, open_
     assert totals(page)["female"] > before["female"]
     assert page.locator(".flag").count() == original.flags.height - 1
     expect(page.locator("#summary")).to_contain_text("include 3 corrections")
-    expect(page.locator("#changes tbody tr").first).to_contain_text(f"{before['female']} female")
+    expect(page.locator("#changes tbody tr").first).to_contain_text(f"Female: {before['female']} →")
 
     page.get_by_role("button", name="Correct Mr. Ivo Brandt").click()
     page.get_by_label("Not a person").check()

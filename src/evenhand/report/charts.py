@@ -87,6 +87,11 @@ class Estimate:
     counts: Mapping[str, tuple[Count | int, Count | int]] = field(default_factory=dict)
     """By gender, the things with the feature and the rest."""
 
+    @property
+    def shown(self) -> float | None:
+        """A value from so few that it has no interval would look more certain than any other."""
+        return self.value if self.interval or self.verdict != "too few to tell" else None
+
 
 @dataclass(frozen=True)
 class Forest:
