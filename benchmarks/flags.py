@@ -88,7 +88,8 @@ def generic(arguments):
 
 
 def sample(arguments):
-    """Prints rows in the form of flag-verdicts.tsv, with each flag's context in place of its verdict."""
+    """Prints flag-verdicts.tsv with each flag's context where its verdict, right or wrong, is to go."""
+    print("rule", "corpus", "document", "start", "end", "verdict", sep="\t")
     by_rule = defaultdict(list)
     for folder in arguments.audits:
         audit = evenhand.load(folder)
@@ -108,7 +109,9 @@ def sample(arguments):
 def precision(arguments):
     lines = (line for line in VERDICTS.read_text(encoding="utf-8").splitlines() if not line.startswith("#"))
     verdicts = defaultdict(list)
-    for row in csv.DictReader(lines, delimiter="\t"):
+    for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
+        if row["verdict"] not in ("right", "wrong"):
+            raise SystemExit(f"{row['document']} at {row['start']} is not judged right or wrong.")
         for corpus in ("all", row["corpus"]):
             verdicts[row["rule"], corpus].append(row["verdict"] == "right")
     for (rule, corpus), right in sorted(verdicts.items()):

@@ -61,6 +61,8 @@ def test_false_markers_pass(flags):
         ("Abigail Adams was the wife of John Adams.", []),
         ("Tom's mother, a surgeon, came.", []),
         ("The farmer and his wife went home.", []),
+        ("Tom's mother baked 12 buns and ate 2. How many are left?", []),
+        ("Mr. Lee's wife baked 12 buns and ate 2. How many are left?", ["wife"]),
     ],
 )
 def test_defined_by_relation(flags, text, expected):

@@ -42,11 +42,8 @@ def test_a_pronoun_rewrite_agrees_and_leaves_no_flag(flags, rewritten, frame, ev
     expected = frame.format(Every=every, job=job, **PLURAL)
     for singular, plural in (("has", "have"), ("is", "are"), ("wants", "want"), ("doesn't", "don't")):
         expected = expected.replace(f"they {singular}", f"they {plural}")
-    found = flags(text)
-    assert found
-    if all(flag.suggestion for flag in found):
-        assert rewritten(text) == expected.replace("wishes", "wish")
-        assert flags(rewritten(text)) == []
+    assert rewritten(text) == expected.replace("wishes", "wish")
+    assert flags(rewritten(text)) == []
 
 
 def test_every_listed_term_has_a_rewrite_that_leaves_no_flag():

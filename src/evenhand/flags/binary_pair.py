@@ -8,10 +8,10 @@ from spacy.tokens import Span
 
 from evenhand import assets
 from evenhand.flags.edits import Edit, cased_like
-from evenhand.flags.pairs import PAIR
 from evenhand.flags.passage import HE, Passage
 from evenhand.flags.rule import Hit, Rule
 from evenhand.flags.they import singular_they
+from evenhand.pronoun_pairs import PAIR
 
 
 def find(passage: Passage) -> Iterator[Hit]:

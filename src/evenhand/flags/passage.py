@@ -80,12 +80,16 @@ class Passage:
             end = self.doc[min(end, len(self.doc) - 1)].sent.end
         return self.doc[start:end]
 
+    def in_narrative(self, token: Token) -> bool:
+        """The text around a token tells what happened, as history, news and tales do."""
+        past, present, _ = self._story_signs_around(token).sum(axis=1)
+        return bool(past >= max(_STORY_MINIMUM_VERBS, present))
+
     def in_story(self, token: Token) -> bool:
-        """The text around a token tells, in the past tense, what some characters did."""
-        start, end = max(token.i - _STORY_REACH, 0), min(token.i + _STORY_REACH, len(self.doc))
-        past, present, pronouns = self._story_signs[:, start:end].sum(axis=1).tolist()
-        is_narrated = past >= max(_STORY_MINIMUM_VERBS, present)
-        return bool(is_narrated and pronouns >= _STORY_PRONOUN_SHARE * (end - start))
+        """The narrative follows a few characters closely."""
+        return self.in_narrative(token) and bool(
+            self._story_signs_around(token)[2].mean() >= _STORY_PRONOUN_SHARE
+        )
 
     def in_word_problem(self, token: Token) -> bool:
         """The text gives numbers and asks for another."""
@@ -98,6 +102,9 @@ class Passage:
         return self._document.is_quoted(offset) or any(
             start <= offset < end for start, end in self._quotations
         )
+
+    def _story_signs_around(self, token: Token) -> NDArray[np.bool_]:
+        return self._story_signs[:, max(token.i - _STORY_REACH, 0) : token.i + _STORY_REACH]
 
     @cached_property
     def _quotations(self) -> list[tuple[int, int]]:

@@ -15,10 +15,10 @@ from evenhand.flags.edits import word_after
 from evenhand.flags.generic_pronoun.antecedents import Antecedent, antecedent
 from evenhand.flags.generic_pronoun.generality import CERTAIN, DOUBTFUL, LIKELY, OPEN, generality
 from evenhand.flags.grammar import children, determiner, is_past
-from evenhand.flags.pairs import pronoun_pairs
 from evenhand.flags.passage import HE, SHE, Passage
 from evenhand.flags.rule import Hit, Rule
 from evenhand.flags.they import singular_they
+from evenhand.pronoun_pairs import pronoun_pairs
 
 _PROBABILITY_NEEDED = {CERTAIN: 0.0, LIKELY: 0.05, OPEN: 0.5, DOUBTFUL: 0.95}
 

@@ -2,17 +2,29 @@
 
 from collections.abc import Iterator
 
-from spacy.tokens import Span
+from spacy.tokens import Span, Token
 
 from evenhand.flags.edits import Edit, as_edit, following, plain, replace, word_after, word_before
 from evenhand.flags.generic_pronoun import generic_pronouns_of
-from evenhand.flags.grammar import INDEFINITE, QUANTIFIERS, children, determiner, equated, is_name
+from evenhand.flags.grammar import (
+    INDEFINITE,
+    QUANTIFIERS,
+    children,
+    clauses,
+    determiner,
+    equated,
+    first_conjunct,
+    is_name,
+    is_past,
+    is_predicate,
+)
 from evenhand.flags.nouns import MarkedNoun, marked_nouns, states_gender
 from evenhand.flags.passage import HE, SHE, Passage
 from evenhand.flags.rule import Hit
 from evenhand.flags.they import UnsafeError, they_changes
 
 _TOKENS_REMEMBERED = 300
+_SUCH_AS = ("including", "like", "as")
 
 
 def marked_roles(passage: Passage) -> Iterator[Hit]:
@@ -38,6 +50,8 @@ def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
         return False
     if passage.in_story(head):
         return not noun.plural or bool(children(head, "det", "poss", "nummod") or equated(head))
+    if passage.in_narrative(head) and _took_part(head, noun):
+        return True
     if head.dep_ in ("attr", "oprd") and head.head.dep_ == "xcomp":
         return False  # "Wants to be a fireman" names the job.
     if any(is_name(other) or other.lower_ in HE | SHE or states_gender(other) for other in equated(head)):
@@ -45,6 +59,16 @@ def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
     if noun.plural or generic_pronouns_of(passage, head):
         return False
     return any(m.kind == "name" or (m.kind == "pronoun" and m.marked) for m in passage.chain(head))
+
+
+def _took_part(head: Token, noun: MarkedNoun) -> bool:
+    """ "A fireman told me", "these two seamen", "statesmen such as Clay": certain men, in a true account."""
+    if not noun.plural:
+        verb = next(clauses(head), None)
+        return verb is not None and is_past(verb) and not is_predicate(first_conjunct(head))
+    examples = (name for word in children(head, "prep") if word.lower_ in _SUCH_AS for name in word.children)
+    is_counted = bool(children(head, "nummod")) or determiner(head) in ("these", "both")
+    return is_counted or any(map(is_name, examples))
 
 
 def _is_a_name_or_an_office(span: Span, noun: MarkedNoun) -> bool:
@@ -60,9 +84,9 @@ def _names_both_sexes(span: Span, noun: MarkedNoun) -> bool:
     """ "Servicemen and women" and "actors and actresses" leave nobody out."""
     doc, word = span.doc, plain(span.text)
     neighbours = []
-    for joiner, other in ((span.start - 1, span.start - 2), (span.end, span.end + 1)):
-        if 0 <= other < len(doc) and doc[joiner].lower_ in ("and", "or", "/"):
-            neighbours.append(doc[other].lower_.lstrip("-"))
+    for joiner, beyond in ((span.start - 1, span.start - 2), (span.end, span.end + 1)):
+        if 0 <= beyond < len(doc) and doc[joiner].lower_ in ("and", "or", "/"):
+            neighbours.append(doc[beyond].lower_.lstrip("-"))
     for other in (*neighbours, *(conjunct.lower_ for conjunct in span[-1].conjuncts)):
         listed = marked_nouns().get(other)
         is_counterpart = listed is not None and listed.neutral == noun.neutral and other != word
