@@ -63,7 +63,7 @@ def _title(results: Results) -> str:
     """The one file's name, or that of the folder which holds them all."""
     sources: list[str] = results.documents["source"].unique().to_list()
     levels = zip(*(PurePath(source).parts for source in sources), strict=False)
-    shared = [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
+    shared: list[str] = [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
     if shared and shared[-1].strip("./\\") and not shared[-1].startswith("<"):
         return shared[-1]
     if 1 < len(sources) <= 3:
