@@ -179,7 +179,7 @@ def test_every_kind_of_table_gives_the_same_audit(audited, glossary, tmp_path, n
 
 def test_a_cell_may_hold_several_senses_or_headwords(audit_rows):
     rows = [
-        ("Lord (n.)", "1. a <i>nobleman</i> 2. a person with power"),
+        ("Lord (n.)", "1. a&nbsp;<i>nobleman</i> 2. a person with power"),
         ("actor, player", 'a person who acts; "she is a fine actor"'),
         ("teen", "a person aged 13 to 19. Often used informally."),
     ]
@@ -192,6 +192,11 @@ def test_a_cell_may_hold_several_senses_or_headwords(audit_rows):
         ("row 4/teen", "neutral"),
     ]
     assert audit.examples["text"].to_list() == ["she is a fine actor"]
+
+
+def test_accents_count_however_they_are_encoded(audit_rows):
+    rows = [("intended", "a fiance\u0301e"), ("betrothed", "a fianc\u00e9e")]
+    assert audit_rows(rows).entries["gender"].to_list() == ["female", "female"]
 
 
 def test_skipped_rows_are_counted_and_named(cli, tmp_path):

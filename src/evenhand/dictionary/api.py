@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from evenhand import folders, store, tables
 from evenhand.config import load_settings
 from evenhand.model.dictionary import DictionaryResults, DictionarySummary
-from evenhand.model.errors import EvenhandError
 
 PathLike = str | os.PathLike[str]
 
@@ -106,11 +105,5 @@ def audit_dictionary(
 
 def load_dictionary(folder: PathLike) -> DictionaryAudit:
     folder = Path(folder)
-    try:
-        summary = TypeAdapter(DictionarySummary).validate_python(folders.read_summary(folder, KIND))
-    except ValidationError as error:
-        key = ".".join(map(str, error.errors()[0]["loc"]))
-        raise EvenhandError(
-            f"{folder / folders.SUMMARY} is damaged at {key}. Audit the dictionary again."
-        ) from error
+    summary = store.read_summary(folder, KIND, DictionarySummary)
     return DictionaryAudit(DictionaryResults(summary, *(store.read_table(folder, name) for name in _TABLES)))

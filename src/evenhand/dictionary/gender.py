@@ -54,7 +54,7 @@ class Labeller:
         # "A female ruler or leader": the first head's modifier covers the rest.
         if root.are_alternatives and None in stated and not shared:
             return None
-        return agreed(sorted(filter(None, stated), key=lambda label: len(label.chain)))
+        return agreed(sorted((label for label in stated if label), key=lambda label: len(label.chain)))
 
     def _of_clause(self, root: Root) -> Label | None:
         """ "A landlord who is a woman", and "a person whose gender is neither male nor female"."""

@@ -135,7 +135,7 @@ def _is_person(sense: Sense, root: Root, learnt: set[str]) -> bool:
 def _is_a_group(sense: Sense, root: Root) -> bool:
     """ "Muckrakers: journalists who..." is the plural of a person, while "press: journalists" is not."""
     head = root.heads[-1]
-    is_plural = head.tag in ("NNS", "NNPS")
+    is_plural = head.tag in ("NNS", "NNPS") and root.opening.phrase[0].lower not in ("a", "an")
     if is_plural and _next_word(root.opening) == "who" and sense.headwords[0].endswith(("s", "men")):
         return False
     is_collective = head.word.lower in wordlists.words("collective-nouns.txt") | words("groups")

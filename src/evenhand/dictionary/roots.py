@@ -176,7 +176,7 @@ def _heads(opening: Opening, tags: list[str]) -> tuple[Head, ...]:
     end = next((at for at in range(1, len(phrase)) if _is_past_the_noun(phrase, tags, at)), len(phrase))
     while end and phrase[end - 1].lower in _JOINERS:
         end -= 1
-    heads = []
+    heads: list[Head] = []
     start = 0
     for at in range(end):
         word = phrase[at]

@@ -11,29 +11,29 @@ from evenhand.model.settings import Settings
 
 ENTRIES = pl.Schema(
     {
-        "entry": pl.String,
-        "sense": pl.String,
-        "headword": pl.String,
-        "part_of_speech": pl.String,
-        "definition": pl.String,
-        "is_person": pl.Boolean,
-        "is_name": pl.Boolean,
-        "root": pl.String,
-        "gender": pl.String,
-        "evidence": pl.String,
+        "entry": pl.String(),
+        "sense": pl.String(),
+        "headword": pl.String(),
+        "part_of_speech": pl.String(),
+        "definition": pl.String(),
+        "is_person": pl.Boolean(),
+        "is_name": pl.Boolean(),
+        "root": pl.String(),
+        "gender": pl.String(),
+        "evidence": pl.String(),
         "chain": pl.List(pl.String),
-        "start": pl.Int64,
-        "end": pl.Int64,
-        "pronouns": pl.String,
-        "marker": pl.String,
-        "stem": pl.String,
-        "sentiment": pl.Float64,
+        "start": pl.Int64(),
+        "end": pl.Int64(),
+        "pronouns": pl.String(),
+        "marker": pl.String(),
+        "stem": pl.String(),
+        "sentiment": pl.Float64(),
     }
 )
 """One row for each sense of each headword. The columns from `root` on are null but for people."""
 
 ENTRY_FLAGS = pl.Schema(
-    {**FLAGS, "headword": pl.String, "definition": pl.String, "sentence": pl.String, "rewrite": pl.String}
+    [*FLAGS.items(), *((name, pl.String()) for name in ("headword", "definition", "sentence", "rewrite"))]
 )
 """`document` is an entry. Offsets count in `sentence`, which is its headword or its definition."""
 

@@ -1,6 +1,8 @@
 """Reads a dictionary or glossary that has a row for each headword or sense."""
 
+import html
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +16,7 @@ from evenhand.reading import Row, Table, read_tables
 _NEXT_SENSE = re.compile(r"\n\s*\n|(?:^|(?<=[.;\n]))\s*(?:\(?\d{1,2}[.)])\s+")
 _NEXT_NUMBER = re.compile(r"(?:^|\s)\(?\d{1,2}[.)]\s+")
 _NEXT_HEADWORD = re.compile(r"\s*[;|\n]\s*|(?<=[a-z]{3})\s*[,/]\s*(?=[a-z]{3})")
-_MARKUP = re.compile(r"</?(?:[biup]|em|strong|span|su[bp]|br|div)\b[^<>]*>", re.IGNORECASE)
+_MARKUP = re.compile(r"</?(?:[biup]|em|strong|span|su[bp]|br|div)\b[^<>]*>|\*\*", re.IGNORECASE)
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 _PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "vt": "verb", "vi": "verb", "vb": "verb", "r": "adverb"}
 _PARTS_OF_SPEECH |= {"a": "adjective", "s": "adjective", "adj": "adjective", "adv": "adverb"}
@@ -82,7 +84,8 @@ def _fault(sense: Sense, first_like_it: str) -> str | None:
 
 def _senses(row: Row, columns: Columns) -> Iterator[Sense]:
     def cell(column: str | None) -> str:
-        return _MARKUP.sub("", row.cells[column]).strip() if column else ""
+        text = html.unescape(_MARKUP.sub("", row.cells[column])) if column else ""
+        return unicodedata.normalize("NFC", text).strip()
 
     headwords = (_one_line(word.replace("_", " ")) for word in _NEXT_HEADWORD.split(cell(columns.headword)))
     headwords_once = tuple(dict.fromkeys(filter(None, headwords)))

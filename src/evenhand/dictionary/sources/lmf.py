@@ -63,7 +63,7 @@ def read(path: Path) -> Dictionary:
 
 def _elements(path: Path) -> Iterator[Element]:
     """Each is dropped once it has been read. Entities are not expanded, and the DTD is not fetched."""
-    parser = etree.XMLPullParser(
+    parser: Any = etree.XMLPullParser(
         tag=("Lexicon", "LexicalEntry", "Synset"), resolve_entities=False, no_network=True, load_dtd=False
     )
     try:
