@@ -26,7 +26,7 @@ _NUMBER = re.compile(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|dozen|half)\b", re.I
 )
 _SUM = re.compile(
-    r"\b(?:how (?:many|much|long|far|fast|old|tall|high)|what (?:is|was|will be|are|were) (?:the|his|her)"
+    r"\b(?:how (?:many|much|long|far|fast|old|tall|high)|what (?:is|was|will be|are|were) (?:the|his|her|their)"
     r"|what (?:fraction|percent|time)|find (?:the|his|her)|calculate|work out)\b",
     re.IGNORECASE,
 )
@@ -96,7 +96,7 @@ class Passage:
         start, end = self.paragraph(token)
         ahead = self.nearby(token, 0, 4)
         question = self.text[start : max(end, ahead.end_char) if self._document.is_record else end]
-        return bool(_NUMBER.search(question) and _SUM.search(question))
+        return bool(_NUMBER.search(question) and _SUM.search(" ".join(question.split())))
 
     def is_quoted(self, offset: int) -> bool:
         return self._document.is_quoted(offset) or any(

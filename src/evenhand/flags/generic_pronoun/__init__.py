@@ -20,7 +20,7 @@ from evenhand.flags.rule import Hit, Rule
 from evenhand.flags.they import singular_they
 from evenhand.pronoun_pairs import pronoun_pairs
 
-_PROBABILITY_NEEDED = {CERTAIN: 0.0, LIKELY: 0.05, OPEN: 0.5, DOUBTFUL: 0.95}
+_PROBABILITY_NEEDED = {CERTAIN: 0.0, LIKELY: 0.02, OPEN: 0.3, DOUBTFUL: 0.95}
 
 
 def find(passage: Passage, forms: frozenset[str]) -> Iterator[Hit]:

@@ -106,7 +106,8 @@ def _nearest_noun(passage: Passage, pronoun: Token) -> Token | None:
 
 
 def _may_refer(pronoun: Token, noun: Token) -> bool:
-    if pronoun.dep_ == "poss" and noun in (pronoun.head, *equated(pronoun.head)):
+    owned = pronoun.head
+    if pronoun.dep_ == "poss" and (noun == owned or (noun in equated(owned) and noun.head == owned.head)):
         return False  # Nobody is his own parent.
     if noun.i > pronoun.i:
         # Only out of an opening phrase: "Before he starts, a driver...".

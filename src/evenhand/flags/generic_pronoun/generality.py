@@ -140,7 +140,7 @@ def _is_presented(noun: Token) -> bool:
             return False
         subjects = {word.lemma_.lower() for word in children(verb, "nsubj", "expl")}
         settings = {
-            place.lemma_ for word in children(verb, "prep") if word.i < verb.i for place in word.children
+            place.lower_ for word in children(verb, "prep") if word.i < verb.i for place in word.children
         }
         if (subjects | settings) & wordlists.words("flags/pictures.txt"):
             return True
