@@ -26,7 +26,8 @@ _NUMBER = re.compile(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|dozen|half)\b", re.I
 )
 _SUM = re.compile(
-    r"\b(?:how (?:many|much|long|far|fast|old|tall|high)|what (?:is|was|will be|are|were) (?:the|his|her|their)"
+    r"\b(?:how (?:many|much|long|far|fast|old|tall|high)"
+    r"|what (?:is|was|will be|are|were) (?:the|his|her|their)"
     r"|what (?:fraction|percent|time)|find (?:the|his|her)|calculate|work out)\b",
     re.IGNORECASE,
 )
