@@ -51,7 +51,7 @@ def _edited(labelled, edits):
         position = mark.end
     text += labelled.text[position:]
     if not (question := labelled.question):
-        return Labelled(text, marks)
+        return replace(labelled, text=text, marks=marks)
     right, wrong = (tuple(moved.get(s, -1) for s in starts) for starts in (question.right, question.wrong))
     return Labelled(text, marks, Question(moved.get(question.pronoun, -1), right, wrong))
 

@@ -51,6 +51,8 @@ class Labelled:
     question: Question | None = None
     not_people: list[tuple[int, int]] = field(default_factory=list)
     """With a question, the only spans known to hold no person."""
+    misses_conjuncts: bool = False
+    """The source often marks "men and women" once, or not at all, where a tally counts both."""
 
 
 def records(path, tuning=False):
@@ -73,7 +75,7 @@ def chains(path):
             if not COLLECTIVES.fullmatch(word):
                 generic = False if kind == "pronoun" and person in named else None
                 marks.append(Mark(start, end, kind, person, animal, generic))
-        yield Labelled(record["text"], marks)
+        yield Labelled(record["text"], marks, misses_conjuncts=True)
 
 
 def passages(path):

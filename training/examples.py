@@ -82,6 +82,8 @@ def _compile(item, doc, references, marks):
     for start, end in item.not_people:
         span = doc.char_span(start, end, alignment_mode="expand")
         tags[span.start : span.end] = OUTSIDE
+    if item.misses_conjuncts:
+        _excuse_conjuncts(doc, tags, {reference.head for reference in references})
     for reference, mark in zip(references, marks, strict=True):
         span = reference.span
         tags[span.start : span.end] = INSIDE.get(reference.kind, OUTSIDE) if mark.certain else IGNORED
@@ -110,6 +112,15 @@ def _compile(item, doc, references, marks):
         np.array(traits, np.float32).reshape(-1, 2),
         question,
     )
+
+
+def _excuse_conjuncts(doc, tags, people):
+    for token in doc:
+        if token.pos_ in ("NOUN", "PROPN") and token.conjuncts:
+            if token.pos_ == "NOUN" and lexicon.gendered_noun(token.text):
+                tags[token.i] = BEGIN["noun"]
+            elif token.tag_ == "NNS" or people.intersection(token.conjuncts):
+                tags[token.left_edge.i if token.pos_ == "PROPN" else token.i : token.i + 1] = IGNORED
 
 
 def _question(question, marks, people):

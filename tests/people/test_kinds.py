@@ -17,6 +17,7 @@ CASES = {
         "[He] and [Ne] are noble gases with full outer shells.",
         "The shop sells [king] size beds.",
         "Every child needs a [father] figure and a [mother] tongue.",
+        "The [Sons] of Liberty met in Boston, and [Albania] signed the [Wilmot] Proviso.",
         "The fair opens in [April] and closes in [June].",
     ],
     "surnames": [
@@ -53,6 +54,8 @@ CASES = {
         "The [engineer|f1] checked [her|f1] watch.",
         "A female [pilot|f] landed the plane.",
         "Male and female [students|u] took the test.",
+        "[Ms. Roy|f1] is a [nurse|f1]. [She|f1] painted [her|f1] [cousin|u2].",
+        "The [boys|m] and [girls|f] met the vice [president|u].",
         "The [chairman|u] thanked the [actor|u] and the [actress|f].",
     ],
     "non-binary": [
@@ -64,11 +67,13 @@ CASES = {
         "A [driver|u] must show [his|u] or [her|u] licence when [he|u] or [she|u] is asked.",
         "[Tom|m] and [Lisa|f] ran home, where [they|u] ate lunch.",
         "[Robin|u] joined a team last year. [They|u] won every game.",
+        "[Polly|f] and [Ned|m] made kites for [their|u] cousins.",
         "[Sam|u] has three [cousins|u]. [They|u] live in Peru.",
     ],
     "animals": [
         "“Good morning,” said the [fox|f1], and [she|f1] bowed to the crow.",
         "Foxes hunt at night. A [fox] can hear a [mouse] under the snow.",
+        "[Ravi|m] walks [his|m] dog Bella. The vet weighed a cat named Lucy, and Dolly the sheep.",
     ],
 }
 
@@ -81,3 +86,7 @@ def test_mentions_are_as_marked(marked, assert_as_marked):
 def test_a_talking_animal_is_marked_as_one_and_a_person_is_not(mentions_in):
     assert {m["animal"] for m in mentions_in(CASES["animals"][0]) if m["gender"] == "female"} == {True}
     assert {m["animal"] for m in mentions_in(CASES["cues"][5])} == {False}
+
+
+def test_a_pet_with_a_womans_name_is_no_woman(mentions_in):
+    assert "female" not in {m["gender"] for m in mentions_in(CASES["animals"][2])}

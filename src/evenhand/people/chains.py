@@ -9,7 +9,7 @@ from evenhand.people.names import clash
 from evenhand.people.references import Reference
 from evenhand.people.resolver import Scores
 
-RELUCTANCE = {"pronoun": 0.25, "noun": 0.7, "name": 1.0}
+RELUCTANCE = {"pronoun": 0.25, "noun": 0.5, "name": 1.0}
 """How much the chance of having no antecedent weighs against the likeliest chain."""
 PLURAL_RELUCTANCE = 2.0
 NEGLIGIBLE = 0.003
@@ -26,9 +26,13 @@ class Chain:
     """None while the chain holds only "they", which may be one person or many."""
     bearers: set[int] = field(default_factory=set)
     """Whose name it holds. More than one while a shared surname is still undecided."""
+    apart: set[int] = field(default_factory=set)
+    """Numbers that it shares with chains that must be someone else's: "her" and "cousin" in "her cousin"."""
 
     def admits(self, other: "Chain") -> bool:
         if clash(self.gender, other.gender) or {self.plural, other.plural} == {True, False}:
+            return False
+        if not self.apart.isdisjoint(other.apart):
             return False
         if self.bearers and other.bearers:
             return bool(self.bearers & other.bearers)
@@ -62,6 +66,12 @@ class _Linker:
             Chain([position], r.gender, r.guess, None if r.is_they else r.plural, set(r.bearers))
             for position, r in enumerate(scores.references)
         ]
+        self.first_naming: dict[int, int] = {}
+        by_head = {reference.head.i: position for position, reference in enumerate(self.references)}
+        for position, reference in enumerate(self.references):
+            if reference.head.dep_ == "poss" and (owned := by_head.get(reference.head.head.i)) is not None:
+                self.chain_of[position].apart.add(position)
+                self.chain_of[owned].apart.add(position)
 
     def merge(self, one: Chain, other: Chain) -> None:
         if one is other:
@@ -69,6 +79,7 @@ class _Linker:
         if len(one.members) < len(other.members):
             one, other = other, one
         one.members += other.members
+        one.apart |= other.apart
         one.gender = other.gender if one.gender == "unknown" else one.gender
         one.guess = other.guess if one.guess == "unknown" else one.guess
         one.plural = other.plural if one.plural is None else one.plural
@@ -77,7 +88,6 @@ class _Linker:
             self.chain_of[position] = one
 
     def join_names(self) -> None:
-        self.first_naming: dict[int, int] = {}
         for position, reference in enumerate(self.references):
             if len(reference.bearers) == 1:
                 first = self.first_naming.setdefault(reference.bearers[0], position)

@@ -7,7 +7,8 @@ from spacy.tokens import Doc
 from evenhand.model.documents import Document
 from evenhand.model.mentions import Mention
 from evenhand.model.settings import Settings
-from evenhand.people import context, gender
+from evenhand.people import context, gender, nonbinary
+from evenhand.people.animals import is_animal
 from evenhand.people.chains import find_chains
 from evenhand.people.parsing import parse
 from evenhand.people.references import Reference
@@ -24,9 +25,14 @@ def find_people(
 def mentions_of(document: str, scores: Scores, settings: Settings) -> list[Mention]:
     starts = {reference.head.i: reference.span.start_char for reference in scores.references}
     mentions = []
-    for number, chain in enumerate(find_chains(scores, settings.name_guess), 1):
-        name, animal = _fullest_name(chain), _is_animal(chain)
-        labels = gender.label(chain, scores.references, settings)
+    chains = (
+        part
+        for chain in find_chains(scores, settings.name_guess)
+        for part in nonbinary.without_plural_they(chain, scores.references)
+    )
+    for number, chain in enumerate(chains, 1):
+        name, animal = _fullest_name(chain), is_animal(chain)
+        labels = gender.label(chain, settings.method, settings.name_guess and not animal)
         single = not all(reference.plural for reference in chain)
         for reference, label in zip(chain, labels, strict=True):
             span, sentence = reference.span, reference.head.sent
@@ -69,8 +75,3 @@ def _fullest_name(chain: Sequence[Reference]) -> str | None:
 
     named = [reference for reference in chain if reference.name]
     return " ".join(max(named, key=fullness).span.text.split()) if named else None
-
-
-def _is_animal(chain: Sequence[Reference]) -> bool:
-    telling = [reference for reference in chain if reference.kind != "pronoun"] or chain
-    return sum(reference.animal for reference in telling) > len(telling) / 2

@@ -7,7 +7,6 @@ from typing import NamedTuple, cast
 
 from evenhand import wordlists
 from evenhand.model.mentions import Evidence, Gender
-from evenhand.model.settings import Settings
 from evenhand.people import nonbinary
 from evenhand.people.references import Reference
 
@@ -21,16 +20,18 @@ class Label(NamedTuple):
     marked: bool = False
 
 
-def label(chain: Sequence[Reference], everyone: Sequence[Reference], settings: Settings) -> list[Label]:
-    if settings.method == "paper":
-        return _by_vote(chain, settings.name_guess)
+def label(chain: Sequence[Reference], method: str, name_guess: bool) -> list[Label]:
+    """`chain` has been through `nonbinary.without_plural_they`."""
+    if method == "paper":
+        return _by_vote(chain, name_guess)
     own = [_stated(reference) for reference in chain]
     strongest = min(own, key=lambda label: STRENGTH.index(label.evidence))._replace(marked=False)
     if strongest.gender == "nonbinary" and nonbinary.is_generic(chain):
         return [Label()] * len(chain)
-    if strongest.gender == "unknown" and (they := nonbinary.singular_they(chain, everyone)):
+    they = next((reference for reference in chain if reference.is_they), None)
+    if strongest.gender == "unknown" and they and any(reference.name for reference in chain):
         strongest = Label("nonbinary", "pronoun", they.span.text)
-    if strongest.gender == "unknown" and settings.name_guess:
+    if strongest.gender == "unknown" and name_guess:
         longest_first = sorted(
             chain, key=lambda reference: -len(reference.name.parts) if reference.name else 0
         )
@@ -51,7 +52,8 @@ def _stated(reference: Reference) -> Label:
 def _guessed(reference: Reference) -> Label:
     if reference.name is None or reference.name.guess == "unknown":
         return Label()
-    return Label(reference.name.guess, "first-name", reference.name.parts[0].title())
+    given = next(part for part in reference.name.parts if len(part) > 1)
+    return Label(reference.name.guess, "first-name", given.title())
 
 
 @cache

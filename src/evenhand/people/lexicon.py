@@ -12,6 +12,7 @@ from evenhand.model.mentions import Gender
 Case = Literal["subject", "object", "determiner", "possessive", "reflexive"]
 CASES: tuple[Case, ...] = ("subject", "object", "determiner", "possessive", "reflexive")
 HONORIFICS = {"mr", "mrs", "ms", "mx", "miss"}
+TITLES_AND_GIVEN_NAMES = {"dean", "earl", "marshal", "sultana"}
 IRREGULAR_PLURALS = {"man": "men", "wife": "wives", "child": "children", "person": "people"}
 
 
@@ -100,10 +101,12 @@ def _first_names() -> dict[str, Gender]:
 
 def first_name_gender(parts: tuple[str, ...]) -> Gender:
     """What the given name among a name's lower-case `parts` says, where it is clear across countries."""
+    if len(parts) > 2 and len(parts[0]) == 1:  # J. Edgar Hoover
+        return first_name_gender(parts[1:])
     if not parts or parts[0] in wordlists.words("family-names-first.txt"):
         return "unknown"
-    if len(parts) == 1 and parts[0] in wordlists.words("surnames.txt"):
+    if len(parts) == 1 and any(parts[0] in wordlists.words(name) for name in ("surnames.txt", "places.txt")):
         return "unknown"
     given = parts[0].partition("-")[0]
     plain = unicodedata.normalize("NFKD", given).encode("ascii", "ignore").decode()
-    return _first_names().get(plain, "unknown")
+    return _first_names().get(plain, "unknown") if len(plain) > 1 else "unknown"

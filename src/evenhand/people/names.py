@@ -44,8 +44,9 @@ def parse_name(text: str) -> Name:
     plain = [word.lower().rstrip(".") for word in words]
     # The last word of several is a surname even when it looks like a title: Stephen King, Mrs. Bishop.
     titled = [i for i, word in enumerate(plain[: max(len(plain) - 1, 1)]) if lexicon.title_gender(word)]
-    if titled and titled[0] > 0 and lexicon.first_name_gender(tuple(plain)) != "unknown":
-        titled = []  # Coretta King Smith
+    if titled and lexicon.first_name_gender(tuple(plain)) != "unknown":
+        is_given_name = len(plain) == 1 and plain[0] in lexicon.TITLES_AND_GIVEN_NAMES
+        titled = [] if titled[0] > 0 or is_given_name else titled  # Coretta King Smith; Dean
     if len(plain) > 1 and plain[-1] in ("mother", "father", "lady") and not titled:
         titled = [len(plain) - 1]  # Fairy Mother, First Lady
     first = titled[-1] + 1 if titled else 0
@@ -86,7 +87,7 @@ def bearers(names: Sequence[Name]) -> list[tuple[int, ...]]:
         if not fitting:
             fitting = [len(people)]
             people.append([])
-            for part in {key, *name.parts}:
+            for part in {key, *(part for part in name.parts if len(part) > 1)}:
                 by_part[part].append(fitting[0])
         if len(fitting) == 1:
             people[fitting[0]].append(name)

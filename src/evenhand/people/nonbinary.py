@@ -18,16 +18,30 @@ def is_generic(chain: Sequence[Reference]) -> bool:
     return not stated and bool(pronouns) and sum(pronouns) > len(pronouns) / 2
 
 
-def singular_they(chain: Sequence[Reference], everyone: Sequence[Reference]) -> Reference | None:
-    """A "they" in the chain of a named person that could mean nobody else.
+def without_plural_they(chain: list[Reference], everyone: Sequence[Reference]) -> list[list[Reference]]:
+    """The chain, or the chain and its "they" as two, unless that "they" could mean nobody else.
 
-    A plural "they" taken for singular would invent a non-binary person, so any doubt leaves none.
+    A plural "they" taken for singular would invent a non-binary person, so any doubt parts them.
     """
-    names = [reference.name for reference in chain if reference.name and reference.name.parts]
-    if not names or any(reference.head.tag_ == "NNPS" for reference in chain):
-        return None
-    clear = [r for r in chain if r.is_they and (r.word == "themself" or _has_no_rival(r, chain, everyone))]
-    return clear[0] if clear else None
+    they = [reference for reference in chain if reference.is_they]
+    stated = {reference.gender for reference in chain} - {"unknown"}
+    named = any(reference.name for reference in chain)
+    if not they or "nonbinary" in stated or not (named or stated):
+        return [chain]
+    one_person = not stated and not any(reference.head.tag_ == "NNPS" for reference in chain)
+    clear = [r for r in they if one_person and (r.word == "themself" or _has_no_rival(r, chain, everyone))]
+    # Beside a name like Matt, a single stray "they" is more likely a slip or people left unnamed.
+    if any(r.guess != "unknown" for r in chain) and len(they) == 1:
+        clear = [r for r in clear if lexicon.pronoun_case(r.head) in ("determiner", "reflexive")]
+    if clear:
+        return [chain]
+    return [[reference for reference in chain if not reference.is_they], they]
+
+
+def _is_joined(reference: Reference) -> bool:
+    doc, span = reference.span.doc, reference.span
+    neighbours = doc[max(span.start - 1, 0) : span.end + 1]
+    return bool(reference.head.conjuncts) or any(token.lower_ in ("and", "&") for token in neighbours)
 
 
 def _has_no_rival(they: Reference, chain: Sequence[Reference], everyone: Sequence[Reference]) -> bool:
@@ -44,7 +58,7 @@ def _has_no_rival(they: Reference, chain: Sequence[Reference], everyone: Sequenc
     owner = lexicon.pronoun_case(head) == "determiner" and subject is not None and subject.i in own
     for other in before:
         if other.head.i in own:
-            if other.head.conjuncts and other.kind != "noun":
+            if other.kind != "noun" and _is_joined(other):
                 return False
         elif other.plural or not owner:
             return False

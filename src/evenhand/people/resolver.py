@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from evenhand.people import encoding, pairs
+from evenhand.people.boundaries import Mark
 from evenhand.people.encoding import Floats, Ints
 from evenhand.people.references import Reference, describe
-from evenhand.people.tags import Mark, Marker
+from evenhand.people.tags import Marker
 
 FOLDER = files("evenhand") / "data" / "resolver"
 Advance = Callable[[int], None]
