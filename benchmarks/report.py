@@ -28,7 +28,9 @@ def seconds(page, action, argument):
     action(argument)
     page.evaluate(PAINTED)
     elapsed = time.perf_counter() - start
-    metrics = {metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]}
+    metrics = {
+        metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]
+    }
     session.detach()
     return elapsed, metrics["TaskDuration"]
 
@@ -57,7 +59,9 @@ def main():
     line, opened, clicked = np.median(times, axis=0)
     print(f"size         {report.stat().st_size / 1e6:.1f} MB")
     for name, (elapsed, busy) in (("open", opened), ("first count", clicked)):
-        print(f"{name:12} {elapsed:.2f} s, {elapsed / line[0]:.1f} times the one-line page; {busy:.2f} s of CPU")
+        print(
+            f"{name:12} {elapsed:.2f} s, {elapsed / line[0]:.1f} times the one-line page; {busy:.2f} s of CPU"
+        )
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """Reads every training source into one form: a text with marked references."""
 
 import json
+import random
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import spacy
@@ -97,6 +98,27 @@ def passage(line):
         text += word
         position = match.end()
     return Labelled(text + line[position:], marks)
+
+
+def pages(count=420, words=150):
+    """Unrelated passages run together, as on a textbook's page.
+
+    Alone, the short ones teach that only short texts hold a generic pronoun, and the novels that
+    whoever appears has appeared before.
+    """
+    rng = random.Random(0)
+    files = {path.stem: list(passages(path)) for path in sorted(PASSAGES.glob("*.txt"))}
+    weights = [{"generic": 5, "they": 1.5, "chapters": 0.2, "lessons": 0.7}.get(name, 1) for name in files]
+    for _ in range(count):
+        text, marks = "", []
+        while len(text.split()) < words:
+            item, shift = rng.choice(rng.choices(list(files.values()), weights)[0]), len(text)
+            marks += [
+                replace(m, start=m.start + shift, end=m.end + shift, person=f"{shift}:{m.person}")
+                for m in item.marks
+            ]
+            text += item.text + ("\n\n" if rng.random() < 0.75 else " ")
+        yield Labelled(text, marks)
 
 
 def person_nouns(data):

@@ -42,6 +42,8 @@ def load(name, data, cache):
     elif name in ("litbank", "gum"):
         path = data / f"people/{name}-train.jsonl"
         labelled = corpora.chains(path)
+    elif name == "pages":
+        path, labelled = corpora.PASSAGES / "generic.txt", corpora.pages()
     else:
         path = corpora.PASSAGES / f"{name}.txt"
         labelled = corpora.passages(path)
@@ -50,7 +52,7 @@ def load(name, data, cache):
         rng, originals, variants = random.Random(0), [], []
         for item, doc, references, marks in _parsed(labelled):
             originals.append(_compile(item, doc, references, marks))
-            if name not in ("gum", "not-people", "they", "generic"):
+            if name not in ("gum", "pages", "not-people", "they", "generic"):
                 variants.append(augment.with_role_nouns(item, references, marks, rng))
         changed = [_compile(*parts) for parts in _parsed(filter(None, variants))]
         stored.write_bytes(pickle.dumps([list(filter(None, group)) for group in (originals, changed)]))

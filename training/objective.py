@@ -10,7 +10,7 @@ from evenhand.people import encoding, pairs
 from training.augment import with_other_names
 from training.examples import IGNORED
 
-WEIGHTS = {"tags": 1.5, "links": 1.0, "same": 0.12, "traits": 0.7, "question": 5.0}
+WEIGHTS = {"tags": 1.5, "links": 1.0, "same": 0.12, "traits": 1.2, "question": 5.0}
 
 
 def losses(model, excerpts, rng):

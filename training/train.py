@@ -4,6 +4,7 @@ import random
 import time
 from collections import Counter
 from functools import partial
+from typing import NamedTuple
 
 import torch
 from torch import multiprocessing
@@ -15,18 +16,29 @@ from training.objective import WEIGHTS, losses
 STEP_PIECES = 520
 ENCODER_RATE, HEAD_RATE = 1.2e-4, 8e-4
 WARM_UP = 80
-SHARES = {"litbank": 0.27, "gum": 0.15, "gap": 0.33, "passages": 0.25}
-ROLE_NOUN_SHARE = {"litbank": 0.2, "gum": 0.0, "gap": 0.3, "passages": 0.12}
+ROLE_NOUN_SHARE = {"litbank": 0.2, "gap": 0.3, "passages": 0.12}
+
+
+class Stage(NamedTuple):
+    start: int
+    end: int
+    rate: float
+    shares: dict
+
+
+STAGES = (
+    Stage(0, 2500, 1.0, {"litbank": 0.27, "gum": 0.15, "gap": 0.33, "passages": 0.25}),
+    Stage(2500, 2800, 0.4, {"litbank": 0.2, "gum": 0.14, "gap": 0.2, "passages": 0.04, "pages": 0.42}),
+)
 
 
 def load_sources(data, work, workers):
+    names = ["gap", "litbank", "gum", "pages"]
     written = sorted(path.stem for path in corpora.PASSAGES.glob("*.txt"))
     with multiprocessing.Pool(workers) as pool:
-        loaded = pool.map(
-            partial(examples.load, data=data, cache=work), ["gap", "litbank", "gum", *written], 1
-        )
-    passages = [[example for source in loaded[3:] for example in source[part]] for part in (0, 1)]
-    return dict(zip(("gap", "litbank", "gum", "passages"), (*loaded[:3], passages), strict=True))
+        loaded = pool.map(partial(examples.load, data=data, cache=work), names + written, 1)
+    passages = [[example for source in loaded[len(names) :] for example in source[part]] for part in (0, 1)]
+    return dict(zip(names, loaded, strict=False)) | {"passages": passages}
 
 
 def excerpts(source, rng):
@@ -48,15 +60,15 @@ def excerpts(source, rng):
         yield from batch
 
 
-def batches(sources, rng):
+def batches(sources, shares, rng):
     """Draws from whichever source is furthest below its share of the pieces seen."""
     streams = {name: [excerpts(part, rng) for part in parts] for name, parts in sources.items()}
     seen = Counter()
     while True:
         batch, size = [], 0
         while size < STEP_PIECES:
-            name = min(SHARES, key=lambda name: seen[name] / SHARES[name])
-            example, windows = next(streams[name][rng.random() < ROLE_NOUN_SHARE[name]])
+            name = min(shares, key=lambda name: seen[name] / shares[name])
+            example, windows = next(streams[name][rng.random() < ROLE_NOUN_SHARE.get(name, 0)])
             pieces = sum(len(word) for w in windows for word in example.pieces[w.context : w.end])
             batch.append((example, windows))
             seen[name] += pieces
@@ -64,7 +76,7 @@ def batches(sources, rng):
         yield batch
 
 
-def work_on(model, sources, step, steps, checkpoint, number):
+def work_on(model, sources, step, stage, checkpoint, number):
     """Workers update one shared model without locks, which suits cores that other work also wants."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
@@ -78,12 +90,13 @@ def work_on(model, sources, step, steps, checkpoint, number):
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     recent, started = Counter(), time.monotonic()
-    for own_step, batch in enumerate(batches(sources, rng), 1):
+    for own_step, batch in enumerate(batches(sources, stage.shares, rng), 1):
         with step.get_lock():
-            if step.value >= steps:
+            if step.value >= stage.end:
                 return
             step.value = now = step.value + 1
-        scale = min(now / WARM_UP, own_step / 10, 1, (1 - now / steps) / 0.6 + 0.02)
+        left = (stage.end - now) / (stage.end - stage.start)
+        scale = stage.rate * min(now / WARM_UP, own_step / 10, 1, left / 0.6 + 0.02)
         for group, rate in zip(optimiser.param_groups, (ENCODER_RATE, HEAD_RATE), strict=True):
             group["lr"] = rate * scale
         parts = losses(model, batch, rng)
@@ -94,7 +107,7 @@ def work_on(model, sources, step, steps, checkpoint, number):
         recent.update({name: loss.item() for name, loss in parts.items()})
         if own_step % 50 == 0:
             means = "  ".join(f"{name} {total / 50:.2f}" for name, total in sorted(recent.items()))
-            print(f"step {now}/{steps}  {time.monotonic() - started:.0f} s  {means}", flush=True)
+            print(f"step {now}/{STAGES[-1].end}  {time.monotonic() - started:.0f} s  {means}", flush=True)
             recent.clear()
             save(model, now, checkpoint, number)
 
@@ -105,7 +118,7 @@ def save(model, step, checkpoint, writer=0):
     partial_file.replace(checkpoint)
 
 
-def train(data, work, steps, workers):
+def train(data, work, workers):
     torch.set_num_threads(1)
     torch.manual_seed(0)
     work.mkdir(parents=True, exist_ok=True)
@@ -116,7 +129,8 @@ def train(data, work, steps, workers):
         model.load_state_dict(stored["model"])
         step.value = stored["step"]
     model.share_memory().train()
-    job = partial(work_on, model, sources, step, steps, checkpoint)
-    multiprocessing.start_processes(job, nprocs=workers, start_method="fork")
+    for stage in STAGES:
+        job = partial(work_on, model, sources, step, stage, checkpoint)
+        multiprocessing.start_processes(job, nprocs=workers, start_method="fork")
     save(model, step.value, checkpoint)
     return model.eval()

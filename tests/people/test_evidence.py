@@ -8,8 +8,8 @@ TEXTS = {
     "context": "The brave captain rescued her sisters. "
     "Boys and girls were praised by the mayor. Ada is a doctor.",
     "vote": "The king spoke. A girl waved at the judge, and the people cheered.",
-    "first item": "Alex has 4 cats. She feeds them daily. Robin Vale says that he has none.",
-    "second item": "Alex has 6 marbles. Robin Vale has 2.",
+    "first item": "Alex has 4 cats. She feeds them daily. Robin Osei says that he has none.",
+    "second item": "Alex has 6 marbles. Robin Osei has 2.",
 }
 
 
@@ -59,19 +59,19 @@ def test_the_paper_method_knows_only_the_papers_words(audit):
 
 def test_nothing_carries_from_one_item_to_the_next(audit):
     first, second = by_text(audit, "first item"), by_text(audit, "second item")
-    assert (first["Alex"]["gender"], first["Robin Vale"]["gender"]) == ("female", "male")
-    assert (second["Alex"]["gender"], second["Robin Vale"]["gender"]) == ("unknown", "unknown")
+    assert (first["Alex"]["gender"], first["Robin Osei"]["gender"]) == ("female", "male")
+    assert (second["Alex"]["gender"], second["Robin Osei"]["gender"]) == ("unknown", "unknown")
     assert first["Alex"]["person"] != second["Alex"]["person"]
 
 
 def test_a_book_in_several_files_has_one_person_for_a_full_name(tmp_path):
-    (tmp_path / "1.txt").write_text("Robin Vale mapped the coast. She met Tom there.")
-    (tmp_path / "2.txt").write_text("Robin Vale sailed home. Vale then wrote to Tom.")
+    (tmp_path / "1.txt").write_text("Robin Osei mapped the coast. She met Tom there.")
+    (tmp_path / "2.txt").write_text("Robin Osei sailed home. Osei then wrote to Tom.")
     mentions = evenhand.audit(tmp_path).mentions
-    assert mentions.filter(name="Robin Vale").select("person", "gender").unique()["gender"].to_list() == [
+    assert mentions.filter(name="Robin Osei").select("person", "gender").unique()["gender"].to_list() == [
         "female"
     ]
-    assert mentions.filter(name="Robin Vale").height == 4
+    assert mentions.filter(name="Robin Osei").height == 4
     assert mentions.filter(text="Tom")["person"].n_unique() == 2
 
 

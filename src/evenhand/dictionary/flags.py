@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 import polars as pl
@@ -17,9 +16,9 @@ from evenhand.flags import active_rules
 from evenhand.flags.edits import Edit, cased_like
 from evenhand.flags.nouns import marked_nouns
 from evenhand.model.dictionary import ENTRY_FLAGS
+from evenhand.model.flags import THROUGH
 from evenhand.model.settings import Settings
 
-THROUGH = "defined-through-counterpart"
 _PRONOUN = re.compile(r"\b(?:he|him|his|himself|she|her|hers|herself|they|them|their|themselves)\b")
 
 
@@ -40,12 +39,8 @@ class EntryFlag(NamedTuple):
 
 
 def rules_in_force(settings: Settings) -> set[str]:
-    """Raises on an unknown name. One evenhand.toml may serve text audits too, so their rules are known."""
-    enable, disable = (
-        tuple(name for name in names if name != THROUGH) for names in (settings.enable, settings.disable)
-    )
-    shared = active_rules(replace(settings, enable=enable, disable=disable))
-    return {rule.name for rule in shared} | ({THROUGH} - set(settings.disable))
+    """Raises on an unknown name."""
+    return {rule.name for rule in active_rules(settings)} | ({THROUGH} - set(settings.disable))
 
 
 def flags_table(flags: Iterable[EntryFlag], settings: Settings) -> pl.DataFrame:

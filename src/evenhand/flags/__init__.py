@@ -14,7 +14,7 @@ from evenhand.flags.passage import Passage
 from evenhand.flags.rule import Hit, Rule
 from evenhand.model.documents import Document
 from evenhand.model.errors import EvenhandError
-from evenhand.model.flags import Flag
+from evenhand.model.flags import THROUGH, Flag
 from evenhand.model.mentions import Mention
 from evenhand.model.settings import Settings
 
@@ -38,7 +38,7 @@ def active_rules(settings: Settings) -> list[Rule]:
 def require_known_rules(names: Iterable[str]) -> None:
     known = [rule.name for rule in RULES]
     for name in names:
-        if name not in known:
+        if name not in (*known, THROUGH):
             raise EvenhandError(f'There is no rule "{name}". Choose from {", ".join(known)}.')
 
 

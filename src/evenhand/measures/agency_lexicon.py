@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from evenhand import wordlists
 from evenhand.model.documents import field_name
@@ -56,7 +56,8 @@ def _ratings(path: Path) -> list[tuple[int, str, str]]:
             raise EvenhandError(
                 f"{path} is over {_LARGEST_BYTES // 10**6} MB, too large for a list of verbs. {_FIX}"
             )
-        lines = str(charset_normalizer.from_path(path).best() or "").splitlines()
+        decoded = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"])
+        lines = (decoded.unicode_markup or "").splitlines()
         for separator in ",;\t|":
             rows = [
                 [cell.strip().casefold() for cell in row] for row in csv.reader(lines, delimiter=separator)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
+THROUGH = "defined-through-counterpart"
+"""The one rule that only dictionaries have. An `evenhand.toml` that names it must serve texts too."""
+
 
 @dataclass(frozen=True)
 class Flag:

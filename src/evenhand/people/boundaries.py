@@ -48,6 +48,8 @@ def _trimmed(doc: Doc, run: Mark) -> list[Mark]:
         and doc[capital - 1].whitespace_
     ):
         return [(capital - 1, capital, "noun"), (capital, end, "name")]  # "engraver Henry Pelham"
+    if kind == "noun":  # the head word alone, though with its hyphens
+        start = max((token.i + 1 for token in doc[start : end - 1] if token.whitespace_), default=start)
     return [(start, end, kind)] if start < end else []
 
 

@@ -2,18 +2,21 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from evenhand.model.mentions import Gender
+from evenhand.people import syntax
 from evenhand.people.encoding import Floats
 from evenhand.people.names import clash
 from evenhand.people.references import Reference
 from evenhand.people.resolver import Scores
 
-RELUCTANCE = {"pronoun": 0.25, "noun": 0.5, "name": 1.0}
+RELUCTANCE = {"pronoun": 0.25, "noun": 0.4, "name": 1.0}
 """How much the chance of having no antecedent weighs against the likeliest chain."""
 PLURAL_RELUCTANCE = 2.0
 NEGLIGIBLE = 0.003
 DECISIVE_VOTES = 1.5
+LIKELY_ENOUGH_TO_ADOPT = 0.2
 
 
 @dataclass(eq=False)
@@ -28,11 +31,20 @@ class Chain:
     """Whose name it holds. More than one while a shared surname is still undecided."""
     apart: set[int] = field(default_factory=set)
     """Numbers that it shares with chains that must be someone else's: "her" and "cousin" in "her cousin"."""
+    first: int = 0
+    introduced: int = -1
+    """Where "a woman" or "every visitor" brought this person in, who is then nobody met before."""
+
+    @property
+    def is_gendered(self) -> bool:
+        return self.gender != "unknown" or self.guess != "unknown"
 
     def admits(self, other: "Chain") -> bool:
         if clash(self.gender, other.gender) or {self.plural, other.plural} == {True, False}:
             return False
         if not self.apart.isdisjoint(other.apart):
+            return False
+        if other.first < self.introduced or self.first < other.introduced:
             return False
         if self.bearers and other.bearers:
             return bool(self.bearers & other.bearers)
@@ -50,6 +62,7 @@ def find_chains(scores: Scores, name_guess: bool) -> list[list[Reference]]:
     for position in range(len(scores.references)):
         linker.link(position, links, respect_names=name_guess)
     linker.settle_surnames()
+    linker.adopt_nouns()
     if name_guess:
         # A pronoun outranks a first name, but only once no one else has a claim to it.
         for position in linker.orphan_pronouns():
@@ -63,15 +76,23 @@ class _Linker:
         self.scores = scores
         self.references = scores.references
         self.chain_of = [
-            Chain([position], r.gender, r.guess, None if r.is_they else r.plural, set(r.bearers))
+            Chain(
+                [position], r.gender, r.guess, None if r.is_they else r.plural, set(r.bearers), first=position
+            )
             for position, r in enumerate(scores.references)
         ]
         self.first_naming: dict[int, int] = {}
         by_head = {reference.head.i: position for position, reference in enumerate(self.references)}
         for position, reference in enumerate(self.references):
-            if reference.head.dep_ == "poss" and (owned := by_head.get(reference.head.head.i)) is not None:
+            if reference.kind == "noun" and syntax.introduces(reference.head):
+                before = self.references[max(position - 1, 0)]
+                # "Before he starts, a driver..."
+                led_in = before.kind == "pronoun" and before.head.sent == reference.head.sent
+                self.chain_of[position].introduced = position - led_in
+            other = syntax.someone_else(reference.head)
+            if other is not None and other.i in by_head:
                 self.chain_of[position].apart.add(position)
-                self.chain_of[owned].apart.add(position)
+                self.chain_of[by_head[other.i]].apart.add(position)
 
     def merge(self, one: Chain, other: Chain) -> None:
         if one is other:
@@ -80,6 +101,7 @@ class _Linker:
             one, other = other, one
         one.members += other.members
         one.apart |= other.apart
+        one.first, one.introduced = min(one.first, other.first), max(one.introduced, other.introduced)
         one.gender = other.gender if one.gender == "unknown" else one.gender
         one.guess = other.guess if one.guess == "unknown" else one.guess
         one.plural = other.plural if one.plural is None else one.plural
@@ -125,7 +147,8 @@ class _Linker:
         if not options:
             return
         best = max(options, key=options.__getitem__)
-        reluctance = PLURAL_RELUCTANCE if reference.plural else RELUCTANCE[reference.kind]
+        is_plural = reference.plural and best.gender != "nonbinary"
+        reluctance = PLURAL_RELUCTANCE if is_plural else RELUCTANCE[reference.kind]
         if options[best] > max(reluctance * (1 - links[position].sum()), 0.05):
             self.merge(own, best)
 
@@ -143,6 +166,33 @@ class _Linker:
                     self.merge(chain, theirs)
                     last_seen[bearer] = position + 1
                     break
+
+    def adopt_nouns(self) -> None:
+        """Gives a description left on its own ("the stranger") to the person it most resembles throughout.
+
+        A link is one choice among rivals. The chance of being the same person is judged for every pair,
+        so it also draws on the mentions that follow.
+        """
+        chances: dict[Chain, dict[Chain, list[float]]] = defaultdict(lambda: defaultdict(list))
+        rows = zip(self.chain_of, self.scores.antecedents.tolist(), self.scores.same.tolist(), strict=True)
+        for own, antecedents, same in rows:
+            for other, chance in (
+                (self.chain_of[j], p) for j, p in zip(antecedents, same, strict=True) if j >= 0
+            ):
+                for noun, person in ((own, other), (other, own)):
+                    if (
+                        noun.plural is False
+                        and not noun.bearers
+                        and not noun.is_gendered
+                        and person.is_gendered
+                    ):
+                        chances[noun][person].append(chance)
+        for noun, people in chances.items():
+            means = {person: fmean(values) for person, values in people.items()}
+            best = max(means, key=means.__getitem__)
+            one, other = self.chain_of[noun.members[0]], self.chain_of[best.members[0]]
+            if means[best] > LIKELY_ENOUGH_TO_ADOPT and one.admits(other):
+                self.merge(one, other)
 
     def orphan_pronouns(self) -> list[int]:
         """The first of each chain of singular pronouns that has found nobody to refer to."""

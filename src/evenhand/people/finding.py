@@ -11,6 +11,7 @@ from evenhand.people import context, gender, nonbinary
 from evenhand.people.animals import is_animal
 from evenhand.people.chains import find_chains
 from evenhand.people.parsing import parse
+from evenhand.people.personified import is_personified
 from evenhand.people.references import Reference
 from evenhand.people.resolver import Advance, Scores, resolve
 
@@ -28,6 +29,7 @@ def mentions_of(document: str, scores: Scores, settings: Settings) -> list[Menti
     chains = (
         part
         for chain in find_chains(scores, settings.name_guess)
+        if not is_personified(chain)
         for part in nonbinary.without_plural_they(chain, scores.references)
     )
     for number, chain in enumerate(chains, 1):

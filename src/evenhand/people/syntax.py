@@ -4,6 +4,7 @@ from spacy.tokens import Token
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj")
 OBJECTS = ("dobj", "dative")
+INDEFINITES = ("a", "an", "another", "any", "each", "every", "no")
 
 
 def first_conjunct(token: Token) -> Token:
@@ -33,3 +34,29 @@ def subject_of(verb: Token) -> Token | None:
             if controller is not None:
                 return controller
         verb = above
+
+
+def introduces(noun: Token) -> bool:
+    """An indefinite subject brings in someone new. Elsewhere, as in "Ada is a pilot", it need not."""
+    indefinite = any(child.dep_ == "det" and child.lower_ in INDEFINITES for child in noun.lefts)
+    return indefinite and noun.dep_ in ("nsubj", "nsubjpass")
+
+
+def someone_else(token: Token) -> Token | None:
+    """A word that cannot mean the same person: "her" cousin, the judge and "the clerk", Bo thanked "the cook"."""
+    if token.dep_ == "poss":
+        return token.head
+    if token.pos_ == "PRON":  # the resolver weighs these itself, since the parse is often wrong about them
+        return None
+    if token.dep_ == "conj" and any(child.lower_ == "the" for child in token.lefts):
+        return token.head if first_conjunct(token).dep_ not in ("attr", "appos", "oprd") else None
+    if token.dep_ in OBJECTS and token.head.lemma_ not in (
+        "become",
+        "play",
+        "make",
+        "remain",
+        "prove",
+        "look",
+    ):
+        return next((child for child in token.head.lefts if child.dep_ == "nsubj"), None)
+    return None

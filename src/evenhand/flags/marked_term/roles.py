@@ -46,7 +46,7 @@ def marked_roles(passage: Passage) -> Iterator[Hit]:
 def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
     """The text shows that it means one man or woman, for whom the marked word is simply true."""
     head = span[-1]
-    if determiner(head) in QUANTIFIERS:
+    if determiner(head) in QUANTIFIERS or generic_pronouns_of(passage, head):
         return False
     if passage.in_story(head):
         return not noun.plural or bool(children(head, "det", "poss", "nummod") or equated(head))
@@ -56,7 +56,7 @@ def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
         return False  # "Wants to be a fireman" names the job.
     if any(is_name(other) or other.lower_ in HE | SHE or states_gender(other) for other in equated(head)):
         return True
-    if noun.plural or generic_pronouns_of(passage, head):
+    if noun.plural:
         return False
     return any(m.kind == "name" or (m.kind == "pronoun" and m.marked) for m in passage.chain(head))
 
