@@ -59,7 +59,8 @@ def _has_letter(token: Token) -> bool:
 
 def _is_title_of(before: Token, first: Token) -> bool:
     joined = not first.is_sent_start or before.text.endswith(".")
-    return joined and not before.is_lower and lexicon.title_gender(before.text) is not None
+    is_initial = len(before) == 2 and before.text.endswith(".") and before.pos_ == "PROPN"
+    return joined and not before.is_lower and (is_initial or lexicon.title_gender(before.text) is not None)
 
 
 def _only_modifies(doc: Doc, mark: Mark) -> bool:
@@ -116,7 +117,7 @@ def _is_no_noun(span: Span) -> bool:
     """A modifier ("an all-girl team"), an exclamation ("oh boy") or another part of speech."""
     word = span.root
     if word.dep_ in ("compound", "amod", "nmod") and word.head.pos_ == "NOUN" and word.tag_ != "NNS":
-        return word.head.i > word.i and word.head.is_lower
+        return word.head.i > word.i and word.head.is_lower and bool(lexicon.gendered_noun(span.text))
     if word.dep_ == "intj" or (word.i > 0 and word.nbor(-1).lower_ == "oh"):
         return word.lower_ in ("man", "boy")
     determined = any(child.dep_ in ("det", "poss") for child in word.lefts)

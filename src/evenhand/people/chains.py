@@ -15,8 +15,9 @@ RELUCTANCE = {"pronoun": 0.25, "noun": 0.4, "name": 1.0}
 """How much the chance of having no antecedent weighs against the likeliest chain."""
 PLURAL_RELUCTANCE = 2.0
 NEGLIGIBLE = 0.003
+NEARBY = 10
 DECISIVE_VOTES = 1.5
-LIKELY_ENOUGH_TO_ADOPT = 0.2
+LIKELY_ENOUGH_TO_ADOPT = 0.25
 
 
 @dataclass(eq=False)
@@ -144,7 +145,7 @@ class _Linker:
             for chain, chance in self.chances(position, links).items()
             if chain is own or (own.admits(chain) and not (respect_names and _against_name(own, chain)))
         }
-        if not options:
+        if not options or reference.is_doubtful:
             return
         best = max(options, key=options.__getitem__)
         is_plural = reference.plural and best.gender != "nonbinary"
@@ -191,8 +192,24 @@ class _Linker:
             means = {person: fmean(values) for person, values in people.items()}
             best = max(means, key=means.__getitem__)
             one, other = self.chain_of[noun.members[0]], self.chain_of[best.members[0]]
-            if means[best] > LIKELY_ENOUGH_TO_ADOPT and one.admits(other):
+            sure = not any(self.references[position].is_doubtful for position in noun.members)
+            likely = sure and means[best] > LIKELY_ENOUGH_TO_ADOPT
+            if likely and one.admits(other) and not self._share_a_sentence(noun, other):
                 self.merge(one, other)
+
+    def _share_a_sentence(self, noun: Chain, person: Chain) -> bool:
+        """Two people in one sentence both resemble a doubtful pronoun, which does not make them one."""
+        for position in noun.members:
+            sentence = self.references[position].head.sent
+            for other in range(max(position - NEARBY, 0), min(position + NEARBY + 1, len(self.references))):
+                reference = self.references[other]
+                if (
+                    self.chain_of[other] is person
+                    and reference.kind != "pronoun"
+                    and reference.head in sentence
+                ):
+                    return True
+        return False
 
     def orphan_pronouns(self) -> list[int]:
         """The first of each chain of singular pronouns that has found nobody to refer to."""

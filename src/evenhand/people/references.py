@@ -29,10 +29,17 @@ class Reference:
     """What a first name suggests, here or in the same person's fuller name."""
     name: Name | None = None
     bearers: tuple[int, ...] = ()
+    certainty: float = 1.0
+    """The tagger's probability that this is a person at all."""
     animal: float = 0.0
     generic: float = 0.0
     in_pair: bool = False
     """Half of "he or she", which is neither a man nor a woman."""
+
+    @property
+    def is_doubtful(self) -> bool:
+        """A noun that may be no person at all, and so should not go looking for a gender."""
+        return self.kind == "noun" and self.gender == "unknown" and self.certainty < 0.75
 
     @property
     def is_they(self) -> bool:

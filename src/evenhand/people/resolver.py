@@ -56,8 +56,11 @@ def _session(name: str) -> onnxruntime.InferenceSession:
 
 
 def resolve(doc: Doc, advance: Advance | None = None) -> Scores:
-    marks, readings = _read(doc, advance)
+    marker = Marker(doc)
+    marks, readings = _read(doc, marker, advance)
     references = describe(doc, marks)
+    for reference in references:
+        reference.certainty = marker.certainty[reference.head.i]
     described = pairs.describe_pairs(doc, references)
     links, without_names, same = np.zeros((3, *described.antecedents.shape), np.float32)
     vectors = np.concatenate([reading.vectors for reading in readings] or [np.zeros(0, np.float32)])
@@ -75,9 +78,8 @@ def resolve(doc: Doc, advance: Advance | None = None) -> Scores:
     return Scores(references, described.antecedents, links, without_names, same)
 
 
-def _read(doc: Doc, advance: Advance | None) -> tuple[list[Mark], list[_Reading]]:
+def _read(doc: Doc, marker: Marker, advance: Advance | None) -> tuple[list[Mark], list[_Reading]]:
     pieces, features = encoding.token_pieces(doc), encoding.token_features(doc)
-    marker = Marker(doc)
     marks: list[Mark] = []
     readings = []
     for window in encoding.windows(doc, pieces):

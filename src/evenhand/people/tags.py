@@ -27,6 +27,8 @@ class Marker:
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
+        self.certainty: list[float] = []
+        """For each token so far, the chance that it is part of a reference."""
         self.names_met: set[str] = set()
         forms = {token.lower_ for token in doc} & lexicon.pronouns().keys()
         neopronouns = {form for form in forms if lexicon.pronouns()[form][0] == "nonbinary"}
@@ -34,6 +36,7 @@ class Marker:
 
     def marks(self, window: Window, chances: Floats) -> list[Mark]:
         """`chances` has a row of tag probabilities for each of the window's own tokens."""
+        self.certainty += (1 - chances[:, OUTSIDE]).tolist()
         runs: list[Mark] = []
         for token, chance in zip(self.doc[window.start : window.end], chances.tolist(), strict=True):
             if kind := self._kind(token, chance):
