@@ -28,7 +28,7 @@ def without_plural_they(chain: list[Reference], everyone: Sequence[Reference]) -
     named = any(reference.name for reference in chain)
     if not they or "nonbinary" in stated or not (named or stated):
         return [chain]
-    one_person = not stated and not any(reference.head.tag_ == "NNPS" for reference in chain)
+    one_person = not stated and not any(map(_is_plainly_plural, chain))
     clear = [r for r in they if one_person and (r.word == "themself" or _has_no_rival(r, chain, everyone))]
     # Beside a name like Matt, a single stray "they" is more likely a slip or people left unnamed.
     if any(r.guess != "unknown" for r in chain) and len(they) == 1:
@@ -36,6 +36,19 @@ def without_plural_they(chain: list[Reference], everyone: Sequence[Reference]) -
     if clear:
         return [chain]
     return [[reference for reference in chain if not reference.is_they], they]
+
+
+def _is_plainly_plural(reference: Reference) -> bool:
+    """The Adlers; the Olmec; "seven of them"; "they all agreed"."""
+    head = reference.head
+    if not reference.is_they:
+        a_people = reference.kind == "name" and any(child.lower_ == "the" for child in head.lefts)
+        return a_people or head.tag_ == "NNPS"
+    before, after = head.doc[max(head.i - 2, 0) : head.i], head.doc[head.i + 1 : head.i + 2]
+    counted = (
+        len(before) == 2 and before[1].lower_ == "of" and before[0].pos_ in ("NUM", "PRON", "DET", "ADJ")
+    )
+    return (counted and head.lower_ == "them") or after.text in ("all", "both", "each")
 
 
 def _is_joined(reference: Reference) -> bool:
