@@ -1,5 +1,6 @@
 import pytest
 
+import evenhand
 from evenhand.assets import load_parser
 from evenhand.flags.they import singular_they
 
@@ -108,3 +109,9 @@ def test_verbs_agree_or_there_is_no_rewrite(before, after):
 def test_a_pair_is_one_flag_of_its_own(flags, rewritten, before, after):
     assert [flag.rule for flag in flags(before)] == ["binary-pair"]
     assert rewritten(before) == after
+
+
+def test_the_person_in_a_picture_is_a_particular_one(tmp_path):
+    sentence = "A pilot checks his instruments before take-off."
+    (tmp_path / "page.md").write_text(f"![{sentence}](pilot.png)\n\n# Safety\n\n{sentence}\n")
+    assert evenhand.check(tmp_path / "page.md").select("rule", "line").rows() == [("generic-he", 5)]

@@ -99,6 +99,12 @@ class Passage:
         question = self.text[start : max(end, ahead.end_char) if self._document.is_record else end]
         return bool(_NUMBER.search(question) and _SUM.search(" ".join(question.split())))
 
+    def describes_a_picture(self, token: Token) -> bool:
+        """Captions and alt text are in the present tense, but about the one person shown."""
+        sections = self._document.sections
+        index = bisect_right(sections, token.idx, key=lambda section: section.start) - 1
+        return index >= 0 and sections[index].kind in ("caption", "alt-text")
+
     def is_quoted(self, offset: int) -> bool:
         return self._document.is_quoted(offset) or any(
             start <= offset < end for start, end in self._quotations

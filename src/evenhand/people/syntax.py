@@ -43,7 +43,7 @@ def introduces(noun: Token) -> bool:
 
 
 def someone_else(token: Token) -> Token | None:
-    """A word that cannot mean the same person: "her" cousin, the judge and "the clerk", Bo thanked "the cook"."""
+    """A word that cannot mean the same person: what this one owns, is paired with, or is the object of."""
     if token.dep_ == "poss":
         return token.head
     if token.pos_ == "PRON":  # the resolver weighs these itself, since the parse is often wrong about them

@@ -48,7 +48,7 @@ def _points(passage: Passage, noun: Token, pronoun: Token) -> int:
     leads = is_subject(first_conjunct(noun))
     if article in QUANTIFIERS or noun.lower_ in ANYONE or noun.lower_ in ("each", "one"):
         return NEVER if _is_one_of_a_gendered_group(noun) else CERTAIN - episode - (not leads)
-    if passage.in_word_problem(noun) or _is_presented(noun):
+    if passage.in_word_problem(noun) or passage.describes_a_picture(noun) or _is_presented(noun):
         return NEVER
 
     frame = [*verbs, *clauses(pronoun)]
