@@ -41,7 +41,7 @@ def figures(name):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         gold = SHARED / "data" / DEV_FILES[name] if name in DEV_FILES else word_problems(folder)
-        evenhand.audit(gold).mentions.write_parquet(folder / "mentions.parquet")
+        evenhand.audit(gold, workers=2).mentions.write_parquet(folder / "mentions.parquet")
         scores = runpy.run_path(str(SHARED / "tools/score.py"))["score"](gold, folder)
     result = {key: value["f1"] if isinstance(value, dict) else value for key, value in scores.items()}
     if name == "winobias":

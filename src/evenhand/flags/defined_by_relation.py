@@ -24,6 +24,8 @@ def find(passage: Passage) -> Iterator[Hit]:
     for (owner, relation), nouns in people.items():
         # The child in a sum has a mother and a brother, and nobody expects their names.
         is_expected = kinds[relation] == "relative" and passage.in_word_problem(nouns[0])
+        # A tale calls one person by many words, so its "bride" is too often the princess of a page before.
+        is_expected = is_expected or passage.in_story(nouns[0])
         if not is_expected and not any(_has_own_identity(passage, noun, owner) for noun in nouns):
             message = (
                 f"This person appears only as the {relation} of {owner}. Give a name or a role, if known."

@@ -48,6 +48,11 @@ def find(passage: Passage) -> Iterator[Hit]:
 
 
 def _is_generalised(passage: Passage, group: Token) -> bool:
+    if group.lower_ == "men" and (passage.in_story(group) or passage.is_quoted(group.idx)):
+        # In old tales and speeches "men" means people, unless women are spoken of too.
+        nearby = {word.lower_ for word in passage.nearby(group, 1, 1)}
+        if nearby.isdisjoint(("women", "woman", "girls", "ladies")):
+            return False
     if not _opens_a_misparsed_claim(group):
         verb = _verb_said_of(group) if _means_them_all(group) else None
         if verb is None or not _is_asserted(verb):
