@@ -2,6 +2,8 @@
 
 from spacy.tokens import Token
 
+from evenhand.people import lexicon
+
 SUBJECTS = ("nsubj", "nsubjpass", "csubj")
 OBJECTS = ("dobj", "dative")
 INDEFINITES = ("a", "an", "another", "any", "each", "every", "no")
@@ -46,7 +48,8 @@ def someone_else(token: Token) -> Token | None:
     """A word that cannot mean the same person: what this one owns, is paired with, or is the object of."""
     if token.dep_ == "poss":
         return token.head
-    if token.pos_ == "PRON":  # the resolver weighs these itself, since the parse is often wrong about them
+    # The resolver weighs pronouns itself, since the parse is often wrong about them.
+    if token.pos_ == "PRON" or token.lower_ in lexicon.pronouns():
         return None
     if token.dep_ == "conj" and any(child.lower_ == "the" for child in token.lefts):
         return token.head if first_conjunct(token).dep_ not in ("attr", "appos", "oprd") else None
