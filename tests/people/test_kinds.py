@@ -70,6 +70,7 @@ CASES = {
         "[Polly|f] and [Ned|m] made kites for [their|u] cousins.",
         "It is time for [Lee|u] to leave. Before [they|u] go, six of [them|u] buy gifts.",
         "[Sam|u] has three [cousins|u]. [They|u] live in Peru.",
+        "The Olmec carved huge heads. The Olmec traded [their|u] jade along the coast.",
     ],
     "animals": [
         "“Good morning,” said the [fox|f1], and [she|f1] bowed to the crow.",
@@ -91,3 +92,7 @@ def test_a_talking_animal_is_marked_as_one_and_a_person_is_not(mentions_in):
 
 def test_a_pet_with_a_womans_name_is_no_woman(mentions_in):
     assert "female" not in {m["gender"] for m in mentions_in(CASES["animals"][2])}
+
+
+def test_a_people_is_not_one_non_binary_person(mentions_in):
+    assert "nonbinary" not in {m["gender"] for m in mentions_in(CASES["non-binary"][-1])}
