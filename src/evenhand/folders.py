@@ -3,17 +3,19 @@
 A result is written to a hidden folder inside the output folder, and one rename marks it complete.
 Only then do its files move into place. If that is cut short, the next read or write finishes it.
 `audit.json` lists the files that are ours; any other file is the user's and is never removed.
+Another hidden folder holds the lock, and whatever a run keeps so that the next need not do it again.
 """
 
 import json
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from evenhand.model.errors import EvenhandError
 
@@ -22,21 +24,56 @@ SUMMARY = "audit.json"
 
 _STAGING = ".evenhand-writing-"
 _READY = ".evenhand-ready"
-_ABANDONED_AFTER_SECONDS = 3600
+_WORK = ".evenhand-work"
+_LOCK = "lock"
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
-_DESCRIPTIONS = {"audit": "an audit", "dictionary": "a dictionary audit", "comparison": "a comparison"}
+_DESCRIPTIONS = {
+    "audit": "an audit",
+    "dictionary": "a dictionary audit",
+    "comparison": "a comparison",
+    "probe": "a probe",
+    "model": "a fine-tuned model",
+}
 
 
 def check_output(folder: Path, kind: str) -> None:
-    """Refuse a folder that holds anything but an earlier result of this kind, or cannot be written."""
-    with _explained(folder):
-        existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-        if not existing.is_dir():
+    """Refuse a folder that is in use, cannot be written, or holds anything but a result of this kind."""
+    with working(folder, kind):
+        pass
+
+
+@contextmanager
+def working(folder: Path, kind: str) -> Iterator[Path]:
+    """Takes the output folder for this run alone, and yields a folder in it whose files outlast the run.
+
+    A thread may nest these. A run that writes nothing leaves nothing, not even the output folder.
+    """
+    work = folder.resolve() / _WORK
+    with explained(folder):
+        missing = list(takewhile(lambda path: not path.exists(), work.parents))
+        if not (existing := work.parents[len(missing)]).is_dir():
             raise EvenhandError(f"{existing} is a file, not a folder. Give a new or empty folder with -o.")
-        if folder.exists():
+        work.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(work / _LOCK, is_singleton=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise EvenhandError(
+                f"another run of Evenhand is using {folder}. Wait for it, or give another folder with -o."
+            ) from None
+    try:
+        with explained(folder):
             _finish(folder)
             _check_contents(folder, kind)
-        Path(tempfile.mkdtemp(prefix=_STAGING, dir=existing)).rmdir()
+        yield work
+    finally:
+        if lock.lock_counter == 1:
+            with suppress(OSError):  # Windows removes it on release instead
+                (work / _LOCK).unlink()
+        lock.release()
+        with suppress(OSError):  # one that holds something stays
+            for path in (work, *missing):
+                path.rmdir()
 
 
 def read_summary(folder: Path, kind: str | None = None) -> dict[str, Any]:
@@ -44,9 +81,11 @@ def read_summary(folder: Path, kind: str | None = None) -> dict[str, Any]:
     if not folder.is_dir():
         problem = "is a file" if folder.exists() else "does not exist"
         raise EvenhandError(f"{folder} {problem}. Give the folder that `evenhand audit -o` wrote.")
-    with _explained(folder):
+    with explained(folder):
         _finish(folder)
         summary = _summary(folder)
+    if summary is None and (folder / _WORK).exists() and not (folder / SUMMARY).exists():
+        raise EvenhandError(f"the run that writes {folder} has not finished. If it stopped, run it again.")
     if summary is None:
         problem = "is damaged or is not Evenhand's" if (folder / SUMMARY).exists() else "is missing"
         raise EvenhandError(
@@ -66,10 +105,9 @@ def read_summary(folder: Path, kind: str | None = None) -> dict[str, Any]:
 @contextmanager
 def writing(folder: Path, kind: str, summary: Mapping[str, Any]) -> Iterator[Path]:
     """Yields an empty folder to fill. Its files replace the earlier result unless the block fails."""
-    check_output(folder, kind)
-    with _explained(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned(folder)
+    with working(folder, kind), explained(folder):
+        for abandoned in folder.glob(f"{_STAGING}*"):
+            shutil.rmtree(abandoned)
         with tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder) as scratch:
             staging = Path(scratch, "new")
             staging.mkdir()
@@ -88,7 +126,7 @@ def writing(folder: Path, kind: str, summary: Mapping[str, Any]) -> Iterator[Pat
 
 
 def _check_contents(folder: Path, kind: str) -> None:
-    names = {path.name for path in folder.iterdir() if not path.name.startswith(_STAGING)}
+    names = {path.name for path in folder.iterdir() if not path.name.startswith((_STAGING, _WORK))}
     if not names - _LEFT_BY_FILE_MANAGERS:
         return
     if _summary(folder) is None:
@@ -146,14 +184,9 @@ def _finish(folder: Path) -> None:
     shutil.rmtree(ready)
 
 
-def _remove_abandoned(folder: Path) -> None:
-    for path in folder.glob(f"{_STAGING}*"):
-        if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
-            shutil.rmtree(path)
-
-
 @contextmanager
-def _explained(folder: Path) -> Iterator[None]:
+def explained(folder: Path) -> Iterator[None]:
+    """Turns a failure to read or write in the folder into advice."""
     try:
         yield
     except OSError as error:

@@ -63,6 +63,19 @@ class Description:
 
 
 @dataclass(frozen=True)
+class Labels:
+    """What the models found, in reading order, before people are merged across documents."""
+
+    versions: dict[str, str]
+    documents: pl.LazyFrame
+    sections: pl.LazyFrame
+    mentions: pl.LazyFrame
+    flags: pl.LazyFrame
+    skipped: list[Skipped]
+    left_out: list[LeftOut]
+
+
+@dataclass(frozen=True)
 class Results:
     """Mentions, flags, findings and evidence are those after corrections, where there are any."""
 

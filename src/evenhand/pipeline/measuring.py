@@ -1,74 +1,43 @@
-"""Runs the stages in order. This is the only module that knows them all.
+"""From labels to findings. No model is loaded, so a corrected audit is measured again in seconds."""
 
-The people and flags stages are imported where they run, since they bring spaCy with them and
-correcting an audit needs no model.
-"""
-
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from importlib.metadata import version
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from evenhand import execution, tables
-from evenhand.model.audit import Results, metadata_name
+from evenhand import tables
+from evenhand.model.audit import Labels, Results, metadata_name
 from evenhand.model.corrections import Correction, Corrections
-from evenhand.model.documents import Document, LeftOut, Skipped, field_name
+from evenhand.model.documents import field_name
 from evenhand.model.errors import EvenhandError
-from evenhand.model.flags import FLAGS, Flag
-from evenhand.model.mentions import MENTIONS
 from evenhand.model.settings import Settings
 
-Progress = Callable[[str, int, int | None], None]
-"""Told the step in hand, how much of it is done, and the total if that is known."""
+
+def checked(settings: Settings, columns: Sequence[str]) -> Settings:
+    """Raises before the slow work what `measure` would raise after it, from the documents' columns."""
+    from evenhand import measures
+
+    documents = pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
+    settings = _with_column_names(settings, documents)
+    measures.check(documents, settings)
+    return settings
 
 
-@dataclass(frozen=True)
-class _Labelled:
-    """What a worker sends back for one batch."""
+def measure(labels: Labels, settings: Settings, scratch: Path) -> Results:
+    """The results may go on reading `labels` and files in `scratch`, which the caller keeps meanwhile."""
+    from evenhand.people.merging import merge_people
 
-    sections: list[tuple[object, ...]]
-    mentions: pl.DataFrame
-    flags: list[Flag]
-
-
-def audit(
-    read: Iterable[Document | Skipped | LeftOut],
-    settings: Settings,
-    workers: int | None,
-    progress: Progress = lambda step, done, total: None,
-) -> Results:
-    from evenhand import assets, flags, measures, people
-
-    execution.check_workers(workers)
-    flags.active_rules(settings)
-    progress("Reading", 0, None)
-    items = list(read)
-    documents = [item for item in items if isinstance(item, Document)]
-    table = tables.documents_table(documents)
-    settings = _with_column_names(settings, table)
-    measures.check(table, settings)
-
-    assets.locate_parser()  # fetched once here, not by every worker
-    label = partial(_label, settings=settings)
-    parts = [
-        part for _, part in execution.run(label, documents, workers, partial(progress, "Finding people"))
-    ]
-
-    progress("Measuring", 0, None)
-    sections = tables.sections_table([row for part in parts for row in part.sections])
-    records = {document.id for document in documents if document.is_record}
+    documents = labels.documents.collect()
     unmeasured = Results(
         settings=settings,
-        versions={"evenhand": version("evenhand")} | people.versions(),
-        documents=tables.with_sizes(table, sections),
-        sections=sections,
-        mentions=people.merge_people(pl.concat([part.mentions for part in parts], rechunk=True), records),
-        flags=tables.from_objects((flag for part in parts for flag in part.flags), FLAGS),
-        skipped=[item for item in items if isinstance(item, Skipped)],
-        left_out=[item for item in items if isinstance(item, LeftOut)],
+        versions=labels.versions,
+        documents=documents,
+        sections=labels.sections.collect(),
+        mentions=merge_people(labels.mentions.collect(), set(documents.filter("is_record")["document"])),
+        flags=labels.flags.collect(),
+        skipped=labels.skipped,
+        left_out=labels.left_out,
         base=str(Path.cwd()),
         evidence=pl.DataFrame(),
         cast=pl.DataFrame(),
@@ -77,13 +46,6 @@ def audit(
         corpus=[],
     )
     return _measured(unmeasured)
-
-
-def find_flags(
-    documents: Iterable[Document], settings: Settings, workers: int | None = 1
-) -> Iterator[tuple[Document, list[Flag]]]:
-    for batch, found in execution.run(partial(_flag, settings=settings), documents, workers):
-        yield from zip(batch, found, strict=True)
 
 
 def remeasure(
@@ -130,25 +92,6 @@ def read_sheet(path: Path, headers: tuple[str, ...]) -> list[tuple[int, dict[str
     if found[0].problems:
         raise EvenhandError(f"{path}: {found[0].problems[0]}")
     return [(row.number, row.cells) for row in found[0].rows]
-
-
-def _label(batch: list[Document], advance: execution.Advance | None, settings: Settings) -> _Labelled:
-    from evenhand import flags, people
-
-    sections, mentions, found = [], [], []
-    for document, doc, its_mentions in people.find_people(batch, settings, advance):
-        sections += tables.section_rows(document, doc)
-        mentions += its_mentions
-        found += flags.find_flags(document, doc, its_mentions, settings)
-    return _Labelled(sections, tables.from_objects(mentions, MENTIONS), found)
-
-
-def _flag(batch: list[Document], advance: execution.Advance | None, settings: Settings) -> list[list[Flag]]:
-    from evenhand import flags, people
-
-    return [
-        flags.find_flags(*labelled, settings) for labelled in people.find_people(batch, settings, advance)
-    ]
 
 
 def _measured(results: Results) -> Results:
