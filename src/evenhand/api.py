@@ -2,113 +2,19 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import polars as pl
-
-from evenhand import folders, pipeline, store, tables
+from evenhand import folders, pipeline, store
 from evenhand.config import load_settings
-from evenhand.model.audit import Results
 from evenhand.model.documents import Document, Skipped, field_name
 from evenhand.model.errors import EvenhandError
 from evenhand.model.settings import Settings
+from evenhand.result import Audit as Audit
+from evenhand.result import PathLike as PathLike
 
 if TYPE_CHECKING:
     from evenhand.dictionary.api import DictionaryAudit
-
-PathLike = str | os.PathLike[str]
-
-_COPIES = {"source": str, "path": str, "placed": int, "unplaced": list[str], "problem": str}
-
-
-class Audit:
-    """The result of `audit`, `audit_texts` or `load`. docs/output.md describes each table."""
-
-    def __init__(self, results: Results):
-        self._results = results
-
-    def __repr__(self) -> str:
-        sizes = (f"{name}={getattr(self, name).height}" for name in ("documents", "mentions", "flags"))
-        return f"Audit({', '.join(sizes)}, findings={len(self._results.findings)})"
-
-    @property
-    def documents(self) -> pl.DataFrame:
-        """One row for each file or item, with its text and metadata."""
-        return self._results.documents
-
-    @property
-    def sections(self) -> pl.DataFrame:
-        """The heading, page and chapter of each stretch of text."""
-        return self._results.sections
-
-    @property
-    def mentions(self) -> pl.DataFrame:
-        """One row for each reference to a person, with its gender and the evidence for that."""
-        return self._results.mentions
-
-    @property
-    def people(self) -> pl.DataFrame:
-        """One row for each individual, most mentioned first."""
-        return self._results.cast
-
-    @property
-    def flags(self) -> pl.DataFrame:
-        """The places that an editor should look at."""
-        return self._results.flags
-
-    @property
-    def findings(self) -> pl.DataFrame:
-        """One row for each measure of the whole corpus, of a group or of a word."""
-        return tables.findings_table(self._results.findings)
-
-    @property
-    def evidence(self) -> pl.DataFrame:
-        """The mentions behind each count of each finding."""
-        return self._results.evidence
-
-    @property
-    def skipped(self) -> pl.DataFrame:
-        """The files and rows that could not be read, and why."""
-        return tables.from_objects(
-            self._results.skipped, pl.Schema({"source": pl.String, "reason": pl.String})
-        )
-
-    @property
-    def corrections(self) -> pl.DataFrame:
-        """Each row of the corrections applied, whether it matched, and what it changed."""
-        corrections = self._results.corrections
-        return tables.outcomes_table(corrections.outcomes if corrections else [])
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The settings used, as keyword arguments that would repeat the audit."""
-        return asdict(self._results.settings)
-
-    def correct(self, corrections: PathLike) -> "Audit":
-        """A new audit with this corrections.csv applied to the original labels. Loads no model."""
-        rows = pipeline.read_corrections(Path(corrections))
-        return Audit(pipeline.remeasure(self._results, self._results.settings, rows))
-
-    def save(self, folder: PathLike) -> None:
-        """Write the report and the tables to a new or empty folder, or over an earlier audit."""
-        from evenhand.report import write_report
-
-        with folders.writing(Path(folder), store.KIND, store.summarise(self._results)) as staging:
-            store.write_tables(self._results, staging)
-            write_report(self._results, staging)
-
-    def export(self, folder: PathLike, source: PathLike | None = None) -> pl.DataFrame:
-        """Copy each audited Word or PDF file into `folder`, with its flags as comments in place.
-
-        `source` is where the file or its folder is now, if it has moved. The table says what became of each.
-        """
-        from evenhand.report import write_commented_copies
-
-        copies = write_commented_copies(self._results, Path(folder), Path(source) if source else None)
-        rows = [(c.source, c.path and str(c.path), c.placed, list(c.unplaced), c.problem) for c in copies]
-        return pl.DataFrame(rows, schema=_COPIES, orient="row")
 
 
 def audit(
