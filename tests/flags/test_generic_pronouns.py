@@ -2,7 +2,7 @@ import pytest
 
 import evenhand
 from evenhand.assets import load_parser
-from evenhand.flags.they import singular_they
+from evenhand.english.they import singular_they
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from evenhand import wordlists
 from evenhand.assets import load_parser
+from evenhand.english.marked_nouns import marked_nouns
 from evenhand.flags import find_flags
-from evenhand.flags.nouns import marked_nouns
 from evenhand.model.documents import Document
 from evenhand.model.settings import Settings
 

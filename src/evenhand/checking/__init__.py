@@ -15,7 +15,7 @@ from evenhand.config import load_settings
 from evenhand.flags import RULES, active_rules
 from evenhand.model.documents import Document, LeftOut, Skipped
 from evenhand.model.errors import EvenhandError
-from evenhand.model.flags import FLAGS
+from evenhand.model.schemas import FLAGS
 from evenhand.model.settings import Settings
 from evenhand.reading.formats import format_named
 from evenhand.reading.source import Unreadable, suffix_of

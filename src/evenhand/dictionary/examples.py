@@ -8,8 +8,8 @@ import polars as pl
 
 from evenhand.dictionary.senses import Sense, spelling
 from evenhand.dictionary.vocabulary import stated_gender, words
+from evenhand.english import lexicon
 from evenhand.model.dictionary import EXAMPLES
-from evenhand.people import lexicon
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 

@@ -12,9 +12,9 @@ from evenhand.dictionary.persons import Person
 from evenhand.dictionary.pronouns import Usage
 from evenhand.dictionary.senses import Sense, spelling
 from evenhand.dictionary.vocabulary import stated_gender, words
+from evenhand.english.edits import Edit, cased_like
+from evenhand.english.marked_nouns import marked_nouns
 from evenhand.flags import active_rules
-from evenhand.flags.edits import Edit, cased_like
-from evenhand.flags.nouns import marked_nouns
 from evenhand.model.dictionary import ENTRY_FLAGS
 from evenhand.model.flags import THROUGH
 from evenhand.model.settings import Settings

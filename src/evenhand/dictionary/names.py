@@ -7,7 +7,7 @@ from evenhand.dictionary.persons import Person
 from evenhand.dictionary.roots import Root, Word, find_roots, openings, words_of
 from evenhand.dictionary.senses import Sense, spelling
 from evenhand.dictionary.vocabulary import stated_gender
-from evenhand.people import lexicon
+from evenhand.english import lexicon
 
 
 def label_names(people: Sequence[Person], labeller: Labeller, name_guess: bool) -> dict[Person, Label]:

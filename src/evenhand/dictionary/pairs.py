@@ -11,7 +11,7 @@ from evenhand.dictionary.persons import Person, PersonIndex
 from evenhand.dictionary.roots import without_asides, words_of
 from evenhand.dictionary.senses import spelling
 from evenhand.dictionary.vocabulary import stated_gender, words
-from evenhand.people import lexicon
+from evenhand.english import lexicon
 
 BY_MARKER, BY_SUFFIX, BY_STEM = KINDS = ("-man and -woman", "suffix", "different stems")
 _ALWAYS_FEMININE = ("ess", "trix")

@@ -12,10 +12,10 @@ from evenhand.dictionary.gender import Label
 from evenhand.dictionary.persons import Person, PersonIndex
 from evenhand.dictionary.senses import Sense, spelling
 from evenhand.dictionary.vocabulary import is_person_word, stated_gender, words
-from evenhand.flags.edits import Edit, as_edit, cased_like, word_after, word_before
-from evenhand.flags.they import singular_they
-from evenhand.people import lexicon
-from evenhand.pronoun_pairs import pronoun_pairs
+from evenhand.english import lexicon
+from evenhand.english.edits import Edit, as_edit, cased_like, word_after, word_before
+from evenhand.english.pronoun_pairs import pronoun_pairs
+from evenhand.english.they import singular_they
 
 LONGEST_DEFINITION = 2_000
 """Characters that are parsed. Past that, an entry is an article."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from evenhand import wordlists
-from evenhand.people import lexicon
+from evenhand.english import lexicon
 
 GenderOf = Callable[[str], str | None]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from spacy.tokens import Doc
 
+from evenhand.english.edits import plain
 from evenhand.flags.binary_pair import BINARY_PAIR
 from evenhand.flags.defined_by_relation import DEFINED_BY_RELATION
-from evenhand.flags.edits import plain
 from evenhand.flags.generalisation import GENERALISATION
 from evenhand.flags.generic_pronoun import GENERIC_HE, GENERIC_SHE
 from evenhand.flags.marked_term import MARKED_TERM

@@ -7,11 +7,11 @@ from itertools import groupby
 from spacy.tokens import Span
 
 from evenhand import assets
-from evenhand.flags.edits import Edit, cased_like
+from evenhand.english.edits import Edit, cased_like
+from evenhand.english.pronoun_pairs import PAIR
+from evenhand.english.they import singular_they
 from evenhand.flags.passage import HE, Passage
 from evenhand.flags.rule import Hit, Rule
-from evenhand.flags.they import singular_they
-from evenhand.pronoun_pairs import PAIR
 
 
 def find(passage: Passage) -> Iterator[Hit]:

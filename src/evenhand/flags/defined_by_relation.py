@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 from evenhand import wordlists
-from evenhand.flags.edits import word_after, word_before
-from evenhand.flags.grammar import children, equated, is_name, is_predicate
+from evenhand.english.edits import word_after, word_before
+from evenhand.english.grammar import children, equated, is_name, is_predicate
 from evenhand.flags.passage import HE, SHE, Passage
 from evenhand.flags.rule import Hit, Rule
 from evenhand.model.mentions import Mention

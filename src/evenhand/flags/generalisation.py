@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 from evenhand import wordlists
-from evenhand.flags.edits import word_after
-from evenhand.flags.grammar import children, determiner, finite, is_ongoing, is_past, is_subject, modal
+from evenhand.english.edits import word_after
+from evenhand.english.grammar import children, determiner, finite, is_ongoing, is_past, is_subject, modal
 from evenhand.flags.passage import Passage
 from evenhand.flags.rule import Hit, Rule
 

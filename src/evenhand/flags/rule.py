@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from spacy.tokens import Span
 
-from evenhand.flags.edits import Edit
+from evenhand.english.edits import Edit
 from evenhand.flags.passage import Passage
 
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from evenhand.model.documents import Skipped
 from evenhand.model.findings import Finding
-from evenhand.model.flags import FLAGS
+from evenhand.model.schemas import FLAGS
 from evenhand.model.settings import Settings
 
 ENTRIES = pl.Schema(

@@ -11,14 +11,14 @@ from statistics import fmean
 
 from spacy.tokens import Token
 
-from evenhand.flags.edits import word_after
+from evenhand.english.edits import word_after
+from evenhand.english.grammar import children, determiner, is_past
+from evenhand.english.pronoun_pairs import pronoun_pairs
+from evenhand.english.they import singular_they
 from evenhand.flags.generic_pronoun.antecedents import Antecedent, antecedent
 from evenhand.flags.generic_pronoun.generality import CERTAIN, DOUBTFUL, LIKELY, OPEN, generality
-from evenhand.flags.grammar import children, determiner, is_past
 from evenhand.flags.passage import HE, SHE, Passage
 from evenhand.flags.rule import Hit, Rule
-from evenhand.flags.they import singular_they
-from evenhand.pronoun_pairs import pronoun_pairs
 
 _PROBABILITY_NEEDED = {CERTAIN: 0.0, LIKELY: 0.02, OPEN: 0.3, DOUBTFUL: 0.95}
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from spacy.tokens import Token
 
 from evenhand import wordlists
-from evenhand.flags.edits import word_after, word_before
-from evenhand.flags.grammar import (
-    INDEFINITE,
+from evenhand.english.edits import word_after, word_before
+from evenhand.english.grammar import (
     QUANTIFIERS,
+    UNSPECIFIC,
     children,
     determiner,
     equated,
@@ -16,7 +16,7 @@ from evenhand.flags.grammar import (
     is_predicate,
     is_subject,
 )
-from evenhand.flags.nouns import marked_nouns, states_gender
+from evenhand.english.marked_nouns import marked_nouns, states_gender
 from evenhand.flags.passage import HE, SHE, Passage
 from evenhand.model.mentions import Mention
 
@@ -41,7 +41,7 @@ def antecedent(passage: Passage, pronoun: Token) -> Antecedent | None:
     if noun is None or _has_a_gender(noun) or any(map(_is_someone_known, equated(noun))):
         return None
     known = [mention for mention in passage.chain(pronoun) if _is_particular(mention)]
-    if linked and known and known[0].start < noun.idx and determiner(noun) in (*INDEFINITE, *QUANTIFIERS):
+    if linked and known and known[0].start < noun.idx and determiner(noun) in UNSPECIFIC:
         known = []  # "A lawyer" cannot point back to Lincoln, so the resolver has joined two chains.
     if known and noun.sent != pronoun.sent:
         return None

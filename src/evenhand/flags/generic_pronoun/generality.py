@@ -3,10 +3,10 @@
 from spacy.tokens import Token
 
 from evenhand import wordlists
-from evenhand.flags.generic_pronoun.antecedents import ANYONE, SOMEONE, Antecedent
-from evenhand.flags.grammar import (
+from evenhand.english.grammar import (
     INDEFINITE,
     QUANTIFIERS,
+    UNSPECIFIC,
     children,
     clauses,
     determiner,
@@ -16,6 +16,7 @@ from evenhand.flags.grammar import (
     is_subject,
     modal,
 )
+from evenhand.flags.generic_pronoun.antecedents import ANYONE, SOMEONE, Antecedent
 from evenhand.flags.passage import Passage
 
 CERTAIN, LIKELY, OPEN, DOUBTFUL, NEVER = 3, 2, 1, 0, -9
@@ -87,8 +88,9 @@ def _introduction(passage: Passage, noun: Token) -> Token:
     if determiner(noun) not in ("the", "that", "this"):
         return noun
     earlier = passage.doc[passage.nearby(noun, _SENTENCES_BACK).start : noun.i]
-    articles = (*INDEFINITE, *QUANTIFIERS)
-    return next((t for t in reversed(earlier) if t.lower_ == noun.lower_ and determiner(t) in articles), noun)
+    return next(
+        (t for t in reversed(earlier) if t.lower_ == noun.lower_ and determiner(t) in UNSPECIFIC), noun
+    )
 
 
 def _is_episode(verb: Token) -> bool:

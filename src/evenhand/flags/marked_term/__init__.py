@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Span, Token
 
-from evenhand.flags.edits import following, previous
+from evenhand.english.edits import following, previous
 from evenhand.flags.marked_term.man import generic_man
 from evenhand.flags.marked_term.needless import needless_marking
 from evenhand.flags.marked_term.phrases import marked_phrases

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 from evenhand import wordlists
-from evenhand.flags.edits import Edit, as_edit, replace, word_after, word_before
-from evenhand.flags.grammar import children, finite
+from evenhand.english.edits import Edit, as_edit, replace, word_after, word_before
+from evenhand.english.grammar import children, finite
+from evenhand.english.they import UnsafeError, plural_verbs
 from evenhand.flags.passage import HE, Passage
 from evenhand.flags.rule import Hit
-from evenhand.flags.they import UnsafeError, plural_verbs
 
 _ALL_MEN = re.compile(r"\ball\s+men\s+(?:are|were)\s+(?:created|born|mortal|equal)\b", re.IGNORECASE)
 _TO_STAFF = {"man": "staff", "mans": "staffs", "manning": "staffing"}

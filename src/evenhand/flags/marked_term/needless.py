@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from spacy.tokens import Span, Token
 
 from evenhand import wordlists
-from evenhand.flags.edits import Edit, as_edit, following, replace
+from evenhand.english.edits import Edit, as_edit, following, replace
+from evenhand.english.they import UnsafeError, they_changes
 from evenhand.flags.generic_pronoun import generic_pronouns_of
 from evenhand.flags.passage import Passage
 from evenhand.flags.rule import Hit
-from evenhand.flags.they import UnsafeError, they_changes
 
 _MARKERS = ("lady", "gentleman", "woman", "man", "women", "men", "female", "male", "girl", "boy")
 _ABOUT_SEX = re.compile(r"women|men|females?|males?|sex(es|ism|ist|ual)?|gender\w*|femini\w+|discriminat\w+")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 from evenhand import wordlists
-from evenhand.flags.edits import as_edit, plain, replace
-from evenhand.flags.grammar import children, determiner
+from evenhand.english.edits import as_edit, plain, replace
+from evenhand.english.grammar import children, determiner
 from evenhand.flags.passage import HE, Passage
 from evenhand.flags.rule import Hit
 

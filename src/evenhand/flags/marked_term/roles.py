@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from spacy.tokens import Span, Token
 
-from evenhand.flags.edits import Edit, as_edit, following, plain, replace, word_after, word_before
-from evenhand.flags.generic_pronoun import generic_pronouns_of
-from evenhand.flags.grammar import (
-    INDEFINITE,
+from evenhand.english.edits import Edit, as_edit, following, plain, replace, word_after, word_before
+from evenhand.english.grammar import (
     QUANTIFIERS,
+    UNSPECIFIC,
     children,
     clauses,
     determiner,
@@ -18,10 +17,11 @@ from evenhand.flags.grammar import (
     is_past,
     is_predicate,
 )
-from evenhand.flags.nouns import MarkedNoun, marked_nouns, states_gender
+from evenhand.english.marked_nouns import MarkedNoun, marked_nouns, states_gender
+from evenhand.english.they import UnsafeError, they_changes
+from evenhand.flags.generic_pronoun import generic_pronouns_of
 from evenhand.flags.passage import HE, SHE, Passage
 from evenhand.flags.rule import Hit
-from evenhand.flags.they import UnsafeError, they_changes
 
 _TOKENS_REMEMBERED = 300
 _SUCH_AS = ("including", "like", "as")
@@ -37,7 +37,7 @@ def marked_roles(passage: Passage) -> Iterator[Hit]:
         nearby = (
             other for start, other in particular.items() if abs(start - span.start) < _TOKENS_REMEMBERED
         )
-        is_definite = determiner(span[-1]) not in ("", *INDEFINITE, *QUANTIFIERS)
+        is_definite = determiner(span[-1]) not in ("", *UNSPECIFIC)
         if not is_definite or noun not in nearby:
             message = f'"{span.text}" marks a sex in a word for anyone in that role.'
             yield Hit(span, message, _rewrite(passage, span, noun), (noun.singular,))

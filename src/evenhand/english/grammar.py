@@ -1,4 +1,4 @@
-"""Questions about a parse that several rules ask."""
+"""Questions about a parse that several stages ask."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,8 @@ from spacy.tokens import Token
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 INDEFINITE = ("a", "an", "another")
 QUANTIFIERS = ("each", "every", "any", "no", "either", "neither", "whichever")
+UNSPECIFIC = (*INDEFINITE, *QUANTIFIERS)
+"""Determiners whose noun cannot point back to someone already known."""
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 
 
@@ -30,7 +32,8 @@ def is_subject(noun: Token) -> bool:
 
 
 def first_conjunct(token: Token) -> Token:
-    while token.dep_ == "conj":
+    """Only the first of "Ann and Bo" carries the pair's role in the sentence."""
+    while token.dep_ == "conj" and token.head.pos_ not in ("VERB", "AUX"):
         token = token.head
     return token
 

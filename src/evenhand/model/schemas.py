@@ -1,0 +1,51 @@
+"""The columns that mentions and flags have as tables.
+
+They stand apart from `Mention` and `Flag` so that `evenhand check` starts without Polars.
+"""
+
+import polars as pl
+
+MENTIONS = pl.Schema(
+    {
+        "document": pl.String(),
+        "start": pl.Int64(),
+        "end": pl.Int64(),
+        "text": pl.String(),
+        "kind": pl.String(),
+        "person": pl.String(),
+        "name": pl.String(),
+        "gender": pl.String(),
+        "evidence": pl.String(),
+        "cue": pl.String(),
+        "word": pl.String(),
+        "marked": pl.Boolean(),
+        "plural": pl.Boolean(),
+        "animal": pl.Boolean(),
+        "generic": pl.Float64(),
+        "sentence_start": pl.Int64(),
+        "sentence_end": pl.Int64(),
+        "role": pl.String(),
+        "verb": pl.String(),
+        "possession": pl.String(),
+        "modifiers": pl.List(pl.String),
+        "titles": pl.List(pl.String),
+        "joined_to": pl.Int64(),
+    }
+)
+
+FLAGS = pl.Schema(
+    {
+        "document": pl.String,
+        "start": pl.Int64,
+        "end": pl.Int64,
+        "text": pl.String,
+        "rule": pl.String,
+        "message": pl.String,
+        "suggestion": pl.String,
+        "fix_start": pl.Int64,
+        "fix_end": pl.Int64,
+        "quoted": pl.Boolean,
+        "sentence_start": pl.Int64,
+        "sentence_end": pl.Int64,
+    }
+)
