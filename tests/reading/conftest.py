@@ -63,7 +63,7 @@ class Files:
 
     @staticmethod
     def read_paths(*paths, **settings):
-        results = list(reading.read(paths, Settings(**settings)))
+        results = list(reading.read(paths, Settings(**settings), lines=True))
         read = Read(*([r for r in results if isinstance(r, kind)] for kind in (Document, Skipped, LeftOut)))
         for document in read.documents:
             edges = [0, *(section.end for section in document.sections)]

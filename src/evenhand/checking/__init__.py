@@ -84,7 +84,7 @@ def _read(
         raise EvenhandError("--stdin-filename names standard input. Give - as the only path.")
     try:
         if stdin_name is None:
-            yield from reading.read(paths, settings)
+            yield from reading.read(paths, settings, lines=True)
         else:
             yield from reading.read_text(sys.stdin.buffer.read().decode("utf-8-sig"), stdin_name, settings)
     except UnicodeDecodeError as error:

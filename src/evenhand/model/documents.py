@@ -3,12 +3,14 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 OPTIONAL_PARTS = ("contents", "index", "references", "credits", "code", "feedback", "other-languages")
 """What is left out unless `Settings.include` names it."""
 
 
+@lru_cache(maxsize=1024)
 def field_name(written: str) -> str:
     """A column's one spelling: "Grade Level", "gradeLevel" and "GRADE-LEVEL" are "grade_level"."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", written)

@@ -10,13 +10,13 @@ from evenhand.model.errors import EvenhandError
 from evenhand.model.settings import Settings
 from evenhand.reading.compose import Result
 from evenhand.reading.files import File, find_files, on_disk
-from evenhand.reading.formats import blaming, format_of
-from evenhand.reading.source import Unreadable
+from evenhand.reading.formats import READABLE_SUFFIXES, blaming, format_of
+from evenhand.reading.source import Unreadable, suffix_of
 from evenhand.reading.tables import tables_of
 from evenhand.reading.tables.table import Row, Table
-from evenhand.reading.traversal import read_files
+from evenhand.reading.traversal import Traversal
 
-__all__ = ["NothingToRead", "Row", "Table", "read", "read_tables", "read_text"]
+__all__ = ["NothingToRead", "Row", "Table", "has_known_format", "read", "read_tables", "read_text"]
 
 
 class NothingToRead(EvenhandError):
@@ -31,16 +31,23 @@ class NothingToRead(EvenhandError):
         super().__init__(f"{first} The other {others:,} could not be read either." if others > 0 else first)
 
 
-def read(paths: Sequence[Path], settings: Settings) -> Iterator[Result]:
-    """Read files, folders and archives in order. The path "-" is standard input, read as Markdown."""
+def read(paths: Sequence[Path], settings: Settings, *, lines: bool = False) -> Iterator[Result]:
+    """Read files, folders and archives in order. The path "-" is standard input, read as Markdown.
+
+    With `lines`, `Document.locate` gives lines and columns too.
+    """
     if not paths:
         raise EvenhandError("There is nothing to read; give a file or a folder.")
-    return _read(find_files(paths), settings)
+    return _read(find_files(paths), settings, lines)
 
 
 def read_text(text: str, name: str, settings: Settings) -> Iterator[Result]:
-    """Read a string as if it were a file called `name`."""
-    return _read([File(name, name, lambda _: text.encode(errors="replace"))], settings)
+    """Read a string as if it were a file called `name`, with its lines."""
+    return _read([File(name, name, lambda _: text.encode(errors="replace"))], settings, lines=True)
+
+
+def has_known_format(name: str) -> bool:
+    return suffix_of(name) in READABLE_SUFFIXES
 
 
 def read_tables(path: Path, expect: Collection[str] = ()) -> list[Table]:
@@ -54,11 +61,11 @@ def read_tables(path: Path, expect: Collection[str] = ()) -> list[Table]:
         raise EvenhandError(f"{path}: {error}.") from error
 
 
-def _read(files: Sequence[File], settings: Settings) -> Iterator[Result]:
+def _read(files: Sequence[File], settings: Settings, lines: bool) -> Iterator[Result]:
     for part in settings.include:
         if part not in OPTIONAL_PARTS:
             raise EvenhandError(f"--include does not know {part!r}; choose from {', '.join(OPTIONAL_PARTS)}.")
-    return _with_unique_ids(read_files(files, settings))
+    return _with_unique_ids(Traversal(settings, lines).read(files))
 
 
 def _with_unique_ids(results: Iterable[Result]) -> Iterator[Result]:
@@ -72,7 +79,8 @@ def _with_unique_ids(results: Iterable[Result]) -> Iterator[Result]:
                 clashes[result.id] += 1
                 identifier = f"{result.id}~{clashes[result.id] + 1}"
             taken.add(identifier)
-            result = replace(result, id=identifier)
+            if identifier != result.id:
+                result = replace(result, id=identifier)
         elif isinstance(result, Skipped):
             skipped.append(result)
         yield result

@@ -2,10 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff]")
-_SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_BLANK = r"[\s\x00-\x1f\x7f-\x9f]"
+_UNTIDY_SPACE = re.compile(rf"{_BLANK}(?:{_BLANK}+|(?<! ))")
+_LINE = re.compile(r".+\n?|\n")
+_PIECE = re.compile(r".{1,100000}\S*", re.DOTALL)
+_UNUSUAL = re.compile(r"[^ -\u017f\u2012-\u2026]")
+"""Anything but Latin letters and common punctuation, which need no normalising."""
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LIGATURE_OR_WIDE_LETTER = re.compile(r"[\ufb00-\ufb06\uff01-\uff5e]")
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?(\d{1,3}([,–-] ?\d{1,3})*|[*†‡§]+)[\])]?\s*")
@@ -18,7 +24,7 @@ LEADER = re.compile(r"(\. ?){5}\s*(\d+(, \d+)*|[ivxl]+)$")
 SENTENCE_END = re.compile(r"[.!?:…][\"'”’)\]]*$")
 
 
-@dataclass
+@dataclass(slots=True)
 class Block:
     """A paragraph, heading, list item or table cell."""
 
@@ -40,20 +46,32 @@ class Block:
 
 def clean(text: str) -> str:
     """One line of text as a reader sees it, without the characters that only a typesetter needs."""
-    if not text.isascii():
+    if not text.isascii() and (_UNUSUAL.search(text) or not text.isprintable()):
         text = _INVISIBLE.sub("", without_surrogates(text)).replace("\u2011", "-").replace("\u2010", "-")
         text = _LIGATURE_OR_WIDE_LETTER.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
         text = unicodedata.normalize("NFC", text)
-    return _SPACE.sub(" ", COLOUR_CODE.sub("", text)).strip()
+    if "  " in text or not text.isprintable():
+        text = _UNTIDY_SPACE.sub(" ", COLOUR_CODE.sub("", text))
+    return text.strip()
 
 
 def without_surrogates(text: str) -> str:
     """Replace halves of a character, which cannot be stored, leaving every offset as it was."""
-    return _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def count_words(text: str) -> int:
-    return len(text.split())
+    return len(text.split()) if len(text) < 100_000 else sum(len(piece.split()) for piece in pieces_of(text))
+
+
+def pieces_of(text: str) -> Iterator[str]:
+    """A text cut between words, since a list of all the words of a long one takes ten times its memory."""
+    return (piece[0] for piece in _PIECE.finditer(text))
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """One at a time, each with its line break."""
+    return (line[0] for line in _LINE.finditer(text))
 
 
 def is_note_mark(before: str, raised: str) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evenhand.model.documents import field_name
-from evenhand.reading.blocks import count_words
 from evenhand.reading.source import Unreadable
 from evenhand.reading.tables.table import Table
 
@@ -49,11 +48,11 @@ def named_text_columns(table: Table, chosen: Sequence[str]) -> list[str]:
         return list(dict.fromkeys(column for name in chosen if (column := table.find(name))))
     by_role = {role: [name for name in table.columns if _role(name) == role] for role in _ROLES}
     options = by_role.pop("option")
-    if "text" in by_role["text"] and has_words(table, "text", 1):
+    if "text" in by_role["text"] and table.words["text"].total:
         by_role["text"] = ["text"]
     # "Item" and "Passage" often head a column of codes.
     main = [
-        name for names in by_role.values() for name in names if name == "text" or has_words(table, name, 3)
+        name for names in by_role.values() for name in names if name == "text" or table.words[name].most >= 3
     ]
     if len([name for name in main if _role(name) == "text"]) > 1:
         return []
@@ -91,16 +90,12 @@ def layout_of(table: Table, text: Sequence[str]) -> Layout:
     )
     asks = any(_role(name) in ("stem", "question") for name in text)
     passages = {name for name in text if _role(name) == "passage" or (asks and _role(name) == "text")}
-    passages |= {name for name in text[:-1] if _role(name) is None and _mean_words(table, name) > 40}
+    passages |= {name for name in text[:-1] if _role(name) is None and table.words[name].mean > 40}
     return Layout(tuple(text), None if identifier in text else identifier, frozenset(passages))
 
 
 def prose_columns(table: Table) -> list[str]:
-    return [name for name in table.columns if _mean_words(table, name) >= 4]
-
-
-def has_words(table: Table, column: str, least: int) -> bool:
-    return any(count_words(row.cells[column]) >= least for row in table.rows)
+    return [name for name in table.columns if table.words[name].mean >= 4]
 
 
 def list_columns(table: Table) -> str:
@@ -119,8 +114,3 @@ def _is_about_an_item(name: str) -> bool:
 def _option_order(name: str) -> tuple[int, str]:
     label = re.search(r"(?:^|_)([a-h])$|(\d+)$", name)
     return (0, "") if label is None else (int(label[2] or 0), label[1] or "")
-
-
-def _mean_words(table: Table, column: str) -> float:
-    lengths = [count_words(row.cells[column]) for row in table.rows if row.cells[column].strip()]
-    return sum(lengths) / len(lengths) if lengths else 0

@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from evenhand.model.documents import OPTIONAL_PARTS, Document, LeftOut, Section, Skipped
 from evenhand.model.settings import Settings
@@ -20,7 +19,11 @@ Result = Document | Skipped | LeftOut
 def compose(
     source: Source, blocks: Iterable[Block], settings: Settings, positions: Positions | None = None
 ) -> Iterator[Result]:
-    cleaned = [replace(block, text=text) for block in blocks if (text := clean(block.text))]
+    cleaned = []
+    for block in blocks:
+        block.text = clean(block.text)
+        if block.text:
+            cleaned.append(block)
     mark_chapter_lines(cleaned)
     marked = [block for block in mark_parts(cleaned) if block.text]
     if "other-languages" not in settings.include:
@@ -38,7 +41,7 @@ def compose(
         if not block.is_bookmark:
             left_out[block.kind, block.language or title] += count_words(block.text)
     document = assemble(source, kept, positions)
-    if any(character.isalpha() for character in document.text):
+    if any(map(str.isalpha, document.text)):
         yield document
     elif left_out:
         kinds = sorted({kind for kind, _ in left_out})
@@ -60,7 +63,8 @@ def assemble(source: Source, blocks: Sequence[Block], positions: Positions | Non
     heading = None
     pieces: list[str] = []
     length = 0
-    sections: list[Section] = []
+    starts: list[int] = []
+    labels: list[tuple[str | None, str | None, str, str]] = []
     quotations: list[tuple[int, int]] = []
     for index, block in enumerate(blocks):
         chapter = chapters.get(index, chapter)
@@ -71,20 +75,21 @@ def assemble(source: Source, blocks: Sequence[Block], positions: Positions | Non
         start = length + len(separator)
         length = start + len(block.text)
         pieces += [separator, block.text]
-        section = Section(start, start, heading, block.page, chapter, block.kind)
-        if not sections or block.level or replace(sections[-1], start=start, end=start) != section:
-            sections.append(section)
+        label = (heading, block.page, chapter, block.kind)
+        if not labels or block.level or label != labels[-1]:
+            starts.append(start)
+            labels.append(label)
         if block.is_quoted:
             continues = quotations and quotations[-1][1] == start - len(separator)
             quotations.append((quotations.pop()[0] if continues else start, length))
         if positions and block.line:
             positions.add(block.text, start, block.line)
-    ends = [*(section.start for section in sections[1:]), length]
+    spans = pairwise([*starts, length])
     return Document(
         id=source.id,
         source=source.path,
         text="".join(pieces),
-        sections=tuple(replace(section, end=end) for section, end in zip(sections, ends, strict=False)),
+        sections=tuple(Section(*span, *label) for span, label in zip(spans, labels, strict=True)),
         anchors=tuple(positions.anchors) if positions else (),
         ignores=tuple(positions.ignores()) if positions else (),
         quotations=tuple(quotations),

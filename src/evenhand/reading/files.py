@@ -29,9 +29,9 @@ class File:
     load: Callable[[int], bytes]
     """Takes a limit in bytes, and refuses without reading if the file is larger."""
 
-    def open(self, is_alone: bool = False) -> Source:
+    def open(self, is_alone: bool = False, wants_lines: bool = False) -> Source:
         data = self.load(format_named(suffix_of(self.id)).max_bytes)
-        return Source(without_surrogates(self.id), without_surrogates(self.path), data, is_alone)
+        return Source(without_surrogates(self.id), without_surrogates(self.path), data, is_alone, wants_lines)
 
 
 def find_files(paths: Sequence[Path]) -> list[File]:
@@ -42,13 +42,14 @@ def find_files(paths: Sequence[Path]) -> list[File]:
             continue
         if not os.path.exists(path):  # noqa: PTH110  (Path.exists raises on a name that is too long.)
             raise EvenhandError(f"{path} does not exist; check the spelling and the working folder.")
-        found = list(_walk(path)) if path.is_dir() else [path]
+        is_folder = path.is_dir()
+        found = list(_walk(path)) if is_folder else [path]
         if not found:
             raise EvenhandError(
                 f"The folder {path} holds no files to read; give a file, or a folder of them."
             )
         for member in found:
-            name = member.relative_to(path).as_posix() if path.is_dir() else path.name
+            name = "/".join(member.parts[len(path.parts) :]) if is_folder else path.name
             files.setdefault(os.path.realpath(member), on_disk(member, name))
     return list(files.values())
 

@@ -1,7 +1,6 @@
 """Telling text in another language from English, erring towards English."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -32,14 +31,10 @@ def not_english(language: str) -> str:
 
 def other_language(text: str, fewest_words: int = _FEWEST_WORDS) -> str | None:
     """The name of the text's language, if it is surely not English."""
-    text = (
-        text
-        if len(text) < 6_000
-        else " ".join(text[at : at + 300] for at in range(0, len(text), len(text) // 20))
-    )
+    text = _sample(text)
     words = _WORD.findall(text)
-    letters = sum(map(len, words))
-    if sum(map(len, _OTHER_SCRIPT.findall(text))) > max(letters / 2, fewest_words):
+    other_letters = 0 if text.isascii() else sum(map(len, _OTHER_SCRIPT.findall(text)))
+    if other_letters > fewest_words and other_letters > sum(map(len, words)) / 2:
         return _identify(text, 0) or "another language"
     if _english_share(words) >= 0.08:
         return None
@@ -56,24 +51,29 @@ def other_language(text: str, fewest_words: int = _FEWEST_WORDS) -> str | None:
 def mark_languages(blocks: Sequence[Block]) -> None:
     """Set aside the paragraphs in other languages, or refuse a file that has little else."""
     text = [block for block in blocks if not block.is_bookmark and block.kind not in OPTIONAL_PARTS]
-    foreign: Counter[str] = Counter()
+    enough_english = sum(len(block.text) for block in text) / 10
     english = 0
     for block in text:
         block.language = other_language(block.text, _FEWEST_WORDS_IN_A_BOOK)
         if block.language:
             block.kind = "other-languages"
-            foreign[block.language] += len(block.text)
-        elif _english_share(_WORD.findall(block.text)) >= 0.15:
+        elif english <= enough_english and _english_share(_WORD.findall(_sample(block.text))) >= 0.15:
             english += len(block.text)
-    if english <= sum(len(block.text) for block in text) / 10:
+    if english <= enough_english:
         language = other_language(" ".join(block.text for block in text))
         if language:
             raise OtherLanguage(language)
 
 
+def _sample(text: str) -> str:
+    if len(text) < 6_000:
+        return text
+    return " ".join(text[at : at + 300] for at in range(0, len(text), len(text) // 20))
+
+
 def _english_share(words: Sequence[str]) -> float:
     markers = wordlists.words("english-markers.txt")
-    return sum(word.lower() in markers for word in words) / max(len(words), 1)
+    return sum(map(markers.__contains__, map(str.lower, words))) / max(len(words), 1)
 
 
 def _unnamed(text: str) -> str | None:

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import cached_property
+from itertools import chain, pairwise
 
-from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, clean
+from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, clean, lines_of, pieces_of
 
 LIST_MARKER = re.compile(r"([•◦▪■●○‣·*–-]|\(?([0-9]{1,3}|[A-Ha-h]|[ivx]{2,4})[.)])\s")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -24,12 +25,20 @@ class Vocabulary:
     """A text's own spellings, which tell "police-/man" from "well-/known"."""
 
     def __init__(self, text: str) -> None:
-        text = text.lower()
-        self._counts = Counter(_WORD.findall(_BREAK.sub(" ", text)))
-        breaks = _BREAK.findall(text)
-        solid = sum(bool(self._counts[head + tail]) for head, tail in breaks)
-        self._breaks_words = solid >= sum(bool(self._counts[f"{head}-{tail}"]) for head, tail in breaks)
+        self._text = text
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        """Counted on first use, since most texts end no line with a hyphen."""
+        pieces = pieces_of(_BREAK.sub(" ", self._text))
+        return Counter(chain.from_iterable(_WORD.findall(piece.lower()) for piece in pieces))
+
+    @cached_property
+    def _breaks_words(self) -> bool:
         """False where lines end only at hyphens that were there already, as in most word processors."""
+        breaks = _BREAK.findall(self._text)
+        solid = sum(bool(self.count(head + tail)) for head, tail in breaks)
+        return solid >= sum(bool(self.count(f"{head}-{tail}")) for head, tail in breaks)
 
     def count(self, word: str) -> int:
         return self._counts[word.lower()]
@@ -65,7 +74,7 @@ class Vocabulary:
 
 def runs_on(before: str, after: str) -> bool:
     """Whether the words alone show that a sentence carries on from one line to the next."""
-    if LIST_MARKER.match(after) or not before or not after or LEADER.search(before[-60:]):
+    if not before or not after or LIST_MARKER.match(after) or LEADER.search(before[-60:]):
         return False
     return bool(_MID_SENTENCE.search(before[-8:])) or (
         after[0].islower() and not SENTENCE_END.search(before[-5:])
@@ -74,12 +83,12 @@ def runs_on(before: str, after: str) -> bool:
 
 def paragraphs(text: str, first_line: int = 1) -> Iterator[Block]:
     """Split plain text, whether it is wrapped at a margin or has a paragraph to a line."""
-    lines = [clean(re.sub("\u00ad$", "-", line.rstrip())) for line in text.split("\n")]
+    lines = [_with_visible_hyphen(line.rstrip()) for line in lines_of(text)]
     margin = _margin(lines)
     vocabulary = Vocabulary(text)
     pieces: list[str] = []
     start = 0
-    for index, (line, following) in enumerate(pairwise([*lines, ""])):
+    for index, (line, following) in enumerate(pairwise(chain(lines, [""]))):
         if not line:
             continue
         if pieces:
@@ -91,17 +100,20 @@ def paragraphs(text: str, first_line: int = 1) -> Iterator[Block]:
             pieces = []
 
 
+def _with_visible_hyphen(line: str) -> str:
+    return clean(f"{line[:-1]}-" if line.endswith("\u00ad") else line)
+
+
 def _is_full(line: str, following: str, margin: int | None) -> bool:
     if margin is None or not following or (LIST_MARKER.match(following) and SENTENCE_END.search(line)):
         return False
-    return len(line) + 1 + len(following.split()[0]) > 0.85 * margin
+    return len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * margin
 
 
 def _margin(lines: Sequence[str]) -> int | None:
     """The column at which the text was wrapped, if it was."""
-    pairs = [(line, following) for line, following in pairwise(lines) if line and following]
-    broken = sorted(len(line) for line, following in pairs if runs_on(line, following))
-    if not broken or len(broken) < len(pairs) / 5:
+    broken = sorted(len(line) for line, following in pairwise(lines) if runs_on(line, following))
+    if not broken or len(broken) < sum(map(all, pairwise(lines))) / 5:
         return None
     margin = broken[len(broken) * 3 // 4]
     return margin if margin <= _WIDEST_WRAP else None

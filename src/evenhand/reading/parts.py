@@ -31,6 +31,8 @@ _CREDIT = re.compile(
 _IMPRINT = re.compile(r"all rights reserved|\bISBN\b[-: 0-9]{10}|^(copyright )?© ?\d{4}", re.IGNORECASE)
 _PICTURE_CREDIT = re.compile(r"\s*\((?:photo |image )?credit\b[^():]{0,60}:(?:[^()]|\([^()]*\))*\)", re.I)
 _PAGE_REFERENCE = re.compile(r"[^\W\d][).”]?,? \d+[a-z]{0,2}(,|[–-]\d|\.?$| [A-Za-z])|\b[Ss]ee\b")
+_MOST_WORDS_BETWEEN_ENTRIES = 5_000
+"""Or each "Sources" in a text with no full stops would be followed to the end of the file."""
 
 
 def part_named(title: str) -> str | None:
@@ -55,8 +57,7 @@ def mark_parts(blocks: Sequence[Block]) -> Iterator[Block]:
             block.kind = "contents"
         elif block.kind == "body" and len(block.text) < 600 and _IMPRINT.search(block.text):
             block.kind = "credits"
-        credits = _PICTURE_CREDIT.findall(block.text)
-        if credits:
+        if "(" in block.text and (credits := _PICTURE_CREDIT.findall(block.text)):
             yield replace(block, text=_PICTURE_CREDIT.sub("", block.text).strip())
             yield replace(block, text="".join(credits).strip(), kind="credits", level=0)
         else:
@@ -87,6 +88,8 @@ def _end_of_part(blocks: Sequence[Block], start: int, kind: str) -> int:
             end, pending, misfits = index + 1, Counter(), 0
         elif _is_label(block.text) or (kind == "references" and _is_fragment(block.text)):
             pending["labels"] += count_words(block.text)
+            if pending["labels"] > _MOST_WORDS_BETWEEN_ENTRIES:
+                break
         else:
             pending["prose"] += count_words(block.text)
             misfits += 1

@@ -1,6 +1,7 @@
 """What rows and QTI items have in common: each is a document, and several may share a passage."""
 
 import re
+from hashlib import blake2b
 
 from evenhand.model.documents import Document, Section
 from evenhand.reading.blocks import clean
@@ -17,10 +18,11 @@ class Passages:
     """A shared passage is audited with the first item that uses it, and so counts once."""
 
     def __init__(self) -> None:
-        self._seen: set[str] = set()
+        self._seen: set[bytes] = set()
 
     def is_new(self, passage: str) -> bool:
-        key = re.sub(r"\W+", "", clean(passage))  # Copies drift apart in their spaces and quotation marks.
+        # Copies drift apart in their spaces and quotation marks.
+        key = blake2b(re.sub(r"\W+", "", clean(passage)).encode(), digest_size=16).digest()
         is_new = key not in self._seen
         self._seen.add(key)
         return is_new

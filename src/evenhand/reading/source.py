@@ -35,6 +35,8 @@ class Source:
     data: bytes
     is_alone: bool = False
     """The only file given, and so more likely a whole book than one chapter of it."""
+    wants_lines: bool = False
+    """The caller will lead offsets back to lines and columns."""
 
     @property
     def suffix(self) -> str:

@@ -33,57 +33,61 @@ class _Unpacked:
     members: int = 0
 
 
-def read_files(files: Sequence[File], settings: Settings) -> Iterator[Result]:
-    return _read(files, settings, len(files) == 1, 0, None)
+@dataclass(frozen=True)
+class Traversal:
+    settings: Settings
+    wants_lines: bool
 
+    def read(self, files: Sequence[File]) -> Iterator[Result]:
+        return self._files(files, len(files) == 1, 0, None)
 
-def _read(
-    files: Sequence[File], settings: Settings, is_alone: bool, depth: int, unpacked: _Unpacked | None
-) -> Iterator[Result]:
-    packages, loose = qti.find_packages(files)
-    for package in packages:
-        yield from _in_english(qti.read_package(package, settings), settings)
-        loose += package.unused_documents()
-    unknown: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    for file in loose:
-        path, suffix = without_surrogates(file.path), suffix_of(file.id)
-        try:
-            format_named(suffix)
-        except Unreadable as error:
-            unknown[suffix, str(error)].append(path)
-            continue
-        try:
-            source = file.open(is_alone)
-            if suffix == ".zip":
-                yield from _read_archive(source, settings, depth + 1, unpacked or _Unpacked())
+    def _files(
+        self, files: Sequence[File], is_alone: bool, depth: int, unpacked: _Unpacked | None
+    ) -> Iterator[Result]:
+        packages, loose = qti.find_packages(files)
+        for package in packages:
+            yield from _in_english(qti.read_package(package, self.settings), self.settings)
+            loose += package.unused_documents()
+        unknown: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        for file in loose:
+            path, suffix = without_surrogates(file.path), suffix_of(file.id)
+            try:
+                format_named(suffix)
+            except Unreadable as error:
+                unknown[suffix, str(error)].append(path)
+                continue
+            try:
+                yield from self._source(file.open(is_alone, self.wants_lines), depth, unpacked)
+            except Unreadable as error:
+                yield Skipped(path, str(error))
+        # A book's 300 pictures take one line, so that they do not bury the chapter that failed.
+        for (suffix, reason), paths in unknown.items():
+            if len(paths) > _MOST_LISTED:
+                yield Skipped(f"{paths[0]} and {len(paths) - 1:,} more {suffix} files", f"each {reason}")
             else:
-                yield from _in_english(read_source(source, settings), settings)
-        except Unreadable as error:
-            yield Skipped(path, str(error))
-    # A book's 300 pictures take one line, so that they do not bury the chapter that failed.
-    for (suffix, reason), paths in unknown.items():
-        if len(paths) > _MOST_LISTED:
-            yield Skipped(f"{paths[0]} and {len(paths) - 1:,} more {suffix} files", f"each {reason}")
-        else:
-            yield from (Skipped(path, reason) for path in paths)
+                yield from (Skipped(path, reason) for path in paths)
 
+    def _source(self, source: Source, depth: int, unpacked: _Unpacked | None) -> Iterator[Result]:
+        """Not a generator, so that a book's bytes are let go while its text is audited."""
+        if source.suffix == ".zip":
+            return self._archive(source, depth + 1, unpacked or _Unpacked())
+        return _in_english(read_source(source, self.settings), self.settings)
 
-def _read_archive(source: Source, settings: Settings, depth: int, unpacked: _Unpacked) -> Iterator[Result]:
-    if depth > MAX_NESTING:
-        raise Unreadable(f"is an archive nested over the limit of {MAX_NESTING} deep; unpack it first")
-    package = Package(source, "a ZIP archive")
-    unpacked.bytes += package.unpacked_bytes
-    unpacked.members += len(package.members)
-    check_size(unpacked.bytes, MAX_UNPACKED_BYTES, "brings its archive's unpacked size to")
-    if unpacked.members > MAX_MEMBERS:
-        raise Unreadable(f"brings its archive over the limit of {MAX_MEMBERS:,} files; split it up")
-    if "META-INF/container.xml" in package:
-        yield from read_source(replace(source, id=f"{source.id}.epub"), settings)
-        return
-    files = in_archive(source, package)
-    if not files:
-        raise Unreadable(NO_TEXT)
-    yield from _read(files, settings, source.is_alone and len(files) == 1, depth, unpacked)
+    def _archive(self, source: Source, depth: int, unpacked: _Unpacked) -> Iterator[Result]:
+        if depth > MAX_NESTING:
+            raise Unreadable(f"is an archive nested over the limit of {MAX_NESTING} deep; unpack it first")
+        package = Package(source, "a ZIP archive")
+        unpacked.bytes += package.unpacked_bytes
+        unpacked.members += len(package.members)
+        check_size(unpacked.bytes, MAX_UNPACKED_BYTES, "brings its archive's unpacked size to")
+        if unpacked.members > MAX_MEMBERS:
+            raise Unreadable(f"brings its archive over the limit of {MAX_MEMBERS:,} files; split it up")
+        if "META-INF/container.xml" in package:
+            return iter(read_source(replace(source, id=f"{source.id}.epub"), self.settings))
+        files = in_archive(source, package)
+        if not files:
+            raise Unreadable(NO_TEXT)
+        return self._files(files, source.is_alone and len(files) == 1, depth, unpacked)
 
 
 def _in_english(results: Iterable[Result], settings: Settings) -> Iterator[Result]:

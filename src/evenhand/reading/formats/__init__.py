@@ -1,6 +1,6 @@
 """The formats that can be read. Each is a module with `read(source, settings)`, and one line here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
@@ -97,12 +97,18 @@ def blaming(known: Format) -> Iterator[None]:
         raise damaged(known.kind) from error
 
 
-def read_source(source: Source, settings: Settings) -> list[Result]:
-    """All of one file, so that a fault half-way through does not leave half a book in the audit."""
-    if not source.data.strip():
+def read_source(source: Source, settings: Settings) -> Iterable[Result]:
+    """A book is read whole, so that a fault does not leave half of it in the audit. Items come one by one."""
+    if not source.data or source.data.isspace():
         return [Skipped(source.path, NO_TEXT)]
     known = format_of(source)
+    results = _results(source, settings, known)
+    return results if known.module == "item_bank" else list(results)
+
+
+def _results(source: Source, settings: Settings, known: Format) -> Iterator[Result]:
     module = import_module(f"{__name__}.{known.module}")
     with blaming(known):
-        results: list[Result] = list(module.read(source, settings))
-    return results or [Skipped(source.path, NO_TEXT)]
+        results = module.read(source, settings)
+        yield next(results, Skipped(source.path, NO_TEXT))
+        yield from results

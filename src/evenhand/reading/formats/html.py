@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from evenhand.model.settings import Settings
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Walker, parse_html
-from evenhand.reading.positions import Positions, blanked
+from evenhand.reading.positions import Positions, blanked, needs_positions
 from evenhand.reading.source import Source
 
 _MARKUP = re.compile(
@@ -18,7 +18,9 @@ _PICTURE_TEXT = re.compile(r"""\s(?:alt|title)=("[^"]*"|'[^']*')""", re.IGNORECA
 
 def read(source: Source, settings: Settings) -> Iterator[Result]:
     text = source.text()
-    return compose(source, Walker().walk(parse_html(text)), settings, Positions(text, blank_tags(text)))
+    blocks = Walker().walk(parse_html(text))
+    positions = Positions(text, blank_tags(text)) if needs_positions(source, text) else None
+    return compose(source, blocks, settings, positions)
 
 
 def blank_tags(text: str) -> str:

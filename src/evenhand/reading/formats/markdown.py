@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -15,7 +16,7 @@ from evenhand.model.settings import Settings
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.formats.html import blank_tags
 from evenhand.reading.markup import Walker, parse_html
-from evenhand.reading.positions import Positions, blanked
+from evenhand.reading.positions import Positions, blanked, needs_positions
 from evenhand.reading.source import Source, Unreadable
 
 _LINE = "data-source-line"
@@ -46,19 +47,52 @@ _TAG_LINES = re.compile(
     r"(?:\s*(?:</?(?:div|section|aside|details|center|figure|blockquote)\b[^<>]*>"
     r"|<summary>.*</summary>|<!--.*?-->))+ *\n?"
 )
+_PIECE_CHARACTERS = 250_000
+_CUT_AFTER = tuple(map(re.compile, (r"\n\n(?=[^\s:])", r"[.!?]\n", r"\n", r"[.!?] ", " ")))
+_UNBROKEN = re.compile(r"^ *(```|~~~).*?(?:^ *\1[^\n]*|\Z)|^ *<!--.*?(?:-->|\Z)", re.MULTILINE | re.DOTALL)
+_LINK_DEFINITION = re.compile(r"^\[[^\[\]\n^]+\]: .*", re.MULTILINE)
 _CODE_LIKE = re.compile(r"[=;{}_$\\]|\w\(|^\s*(def|import|class|return|#|//) ", re.MULTILINE)
 
 
 def read(source: Source, settings: Settings) -> Iterator[Result]:
     text = source.text()
     body = _FRONT_MATTER.sub(lambda match: blanked(match[0]), text)
-    plain = _NOT_TEXT.sub(lambda match: "\n" * match[0].count("\n"), _BRACKETED_SPAN.sub(r"\1", body))
-    root = parse_html(_render(plain, 0, {}))
-    visible = body
+    walker = Walker(unseen=frozenset(("s",)), line_attribute=_LINE)
+    blocks = walker.walk(parse_html("".join(_render_in_pieces(_without_extensions(body)))))
+    if not needs_positions(source, text, _CODE_SPAN):
+        return compose(source, blocks, settings)
     for pattern in (_NOT_TEXT, _LINK_TARGET):
-        visible = pattern.sub(lambda match: blanked(match[0]), visible)
-    blocks = Walker(unseen=frozenset(("s",)), line_attribute=_LINE).walk(root)
-    return compose(source, blocks, settings, Positions(text, blank_tags(visible), _CODE_SPAN))
+        body = pattern.sub(lambda match: blanked(match[0]), body)
+    return compose(source, blocks, settings, Positions(text, blank_tags(body), _CODE_SPAN))
+
+
+def _without_extensions(text: str) -> str:
+    return _NOT_TEXT.sub(lambda match: "\n" * match[0].count("\n"), _BRACKETED_SPAN.sub(r"\1", text))
+
+
+def _render_in_pieces(text: str) -> Iterator[str]:
+    """The parser's tokens take many times the memory of their text, and a long paragraph quadratic time."""
+    references: dict[str, Any] = {}
+    if len(text) > _PIECE_CHARACTERS:  # A link may be defined in a later piece.
+        _parser().parse("\n\n".join(_LINK_DEFINITION.findall(text)), references)
+    lines_above = 0
+    for start, end in pairwise([0, *_cuts(text), len(text)]):
+        yield _render(text[start:end], lines_above, references)
+        lines_above += text.count("\n", start, end)
+
+
+def _cuts(text: str) -> Iterator[int]:
+    """Between two blocks if there are any, and never inside code or a comment."""
+    unbroken = (match.span() for match in _UNBROKEN.finditer(text))
+    cut = start = end = 0
+    while (earliest := cut + _PIECE_CHARACTERS) < len(text):
+        found = (pattern.search(text, earliest, earliest + _PIECE_CHARACTERS) for pattern in _CUT_AFTER)
+        cut = next((match.end() for match in found if match), earliest)
+        while end <= cut and end < len(text):
+            start, end = next(unbroken, (len(text), len(text)))
+        if start < cut:
+            cut = end
+        yield cut
 
 
 @cache

@@ -6,11 +6,13 @@ from evenhand.model.settings import Settings
 from evenhand.reading.blocks import COLOUR_CODE
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.lines import paragraphs
-from evenhand.reading.positions import Positions, blanked
+from evenhand.reading.positions import Positions, blanked, needs_positions
 from evenhand.reading.source import Source
 
 
 def read(source: Source, settings: Settings) -> Iterator[Result]:
     text = source.text()
-    visible = COLOUR_CODE.sub(lambda code: blanked(code[0]), text)
-    return compose(source, paragraphs(text), settings, Positions(text, visible))
+    positions = None
+    if needs_positions(source, text):
+        positions = Positions(text, COLOUR_CODE.sub(lambda code: blanked(code[0]), text))
+    return compose(source, paragraphs(text), settings, positions)

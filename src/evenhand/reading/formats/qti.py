@@ -57,11 +57,15 @@ def find_packages(files: Sequence[File]) -> tuple[list[ItemPackage], list[File]]
         for file in files
         if posixpath.basename(file.id) == _MANIFEST
     }
+    if not packages:
+        return [], list(files)
     loose = []
     for file in files:
-        folders = [folder for folder in packages if not folder or _member(file).startswith(f"{folder}/")]
-        if folders:
-            packages[max(folders, key=len)].files[_member(file)] = file
+        folder = posixpath.dirname(_member(file))
+        while folder and folder not in packages:
+            folder = posixpath.dirname(folder)
+        if folder in packages:
+            packages[folder].files[_member(file)] = file
         else:
             loose.append(file)
     return list(packages.values()), loose

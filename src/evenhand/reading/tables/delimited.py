@@ -1,24 +1,31 @@
 """CSV and TSV."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
+from evenhand.reading.blocks import lines_of
 from evenhand.reading.source import MAX_TABLE_BYTES, Source, Unreadable
-from evenhand.reading.tables.table import (
+from evenhand.reading.tables.grid import (
     HEADER_SEARCH_ROWS,
-    IsExpected,
     NumberedCells,
-    Table,
     count_expected,
     find_header,
     from_grid,
 )
+from evenhand.reading.tables.table import IsExpected, Table
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+
+
+class _StrayQuote(Unreadable):
+    def __init__(self, row: int) -> None:
+        super().__init__(
+            f'has a stray or unclosed quotation mark in row {row}; close it, or write "" for a mark inside '
+            "a quoted cell"
+        )
 
 
 def read(source: Source, is_expected: IsExpected) -> list[Table]:
@@ -29,53 +36,70 @@ def read(source: Source, is_expected: IsExpected) -> list[Table]:
     else:
         candidates = "\t,;|" if source.suffix in (".tsv", ".tab") else ",;\t|"
         separator = max(candidates, key=lambda candidate: _fitness(text[:200_000], candidate, is_expected))
-    grid = [(number, cells) for number, cells in _grid(text, separator) if any(map(str.strip, cells))]
-    if not grid:
+    try:
+        return _tables(_grid(text, separator), separator, is_expected)
+    except _StrayQuote:
+        if separator != "\t":
+            raise
+    # Many programs write tab-separated text with no quoting at all.
+    unquoted = (line.removesuffix("\n").split("\t") for line in lines_of(text))
+    return _tables(enumerate(unquoted, 1), separator, is_expected)
+
+
+def _tables(grid: Iterable[NumberedCells], separator: str, is_expected: IsExpected) -> list[Table]:
+    rows = ((number, cells) for number, cells in grid if any(map(str.strip, cells)))
+    top = list(islice(rows, HEADER_SEARCH_ROWS))
+    if not top:
         return []
-    index = find_header([cells for _, cells in grid[:HEADER_SEARCH_ROWS]], is_expected)
+    index = find_header([cells for _, cells in top], is_expected)
     if index is None:
-        return [from_grid(grid, is_expected)]
-    header_number, header = grid[index]
-    if len(header) == 1:  # With one column, nobody quotes a sentence for the sake of its commas.
-        return [from_grid([(n, [_rejoin(cells, separator)]) for n, cells in grid[index:]], is_expected)]
-    # A cell beyond the header means that a sentence was split at a comma, and the row has shifted.
-    overlong = {n for n, cells in grid if n > header_number and any(map(str.strip, cells[len(header) :]))}
-    table = from_grid([row for row in grid if row[0] not in overlong], is_expected)
-    table.problems = [
-        f"row {number} has more cells than the header; put quotes around text that holds {separator!r}"
-        for number in sorted(overlong)
-    ]
+        return [from_grid(chain(top, rows), is_expected)]
+    width, body = len(top[index][1]), chain(top[index:], rows)
+    if width == 1:  # With one column, nobody quotes a sentence for the sake of its commas.
+        return [from_grid(((number, [_rejoin(cells, separator)]) for number, cells in body), is_expected)]
+    problems: list[str] = []
+    table = from_grid(chain(top[:index], _unshifted(body, width, separator, problems)), is_expected)
+    table.problems = problems
     return [table]
+
+
+def _unshifted(
+    rows: Iterable[NumberedCells], width: int, separator: str, problems: list[str]
+) -> Iterator[NumberedCells]:
+    """A cell beyond the header means that a sentence was split at a comma, and the row has shifted."""
+    for number, cells in rows:
+        if len(cells) > width and any(map(str.strip, cells[width:])):
+            problems.append(
+                f"row {number} has more cells than the header; "
+                f"put quotes around text that holds {separator!r}"
+            )
+        else:
+            yield number, cells
 
 
 def _rejoin(cells: list[str], separator: str) -> str:
     return f"{separator} ".join(cell for cell in cells if cell.strip())
 
 
-def _rows(text: str, separator: str, is_strict: bool = False) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=is_strict)
+def _rows(lines: Iterable[str], separator: str, is_strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=is_strict)
 
 
-def _grid(text: str, separator: str) -> list[NumberedCells]:
-    grid: list[NumberedCells] = []
+def _grid(text: str, separator: str) -> Iterator[NumberedCells]:
     # Spaces after a closing quote are harmless, but the strict parser refuses them.
-    padded = re.compile(rf'(?<=[^"]") +(?=$|{re.escape(separator)})', re.MULTILINE)
+    padded = re.compile(rf'"(?<!"") +(?=$|{re.escape(separator)})')
+    lines = (padded.sub('"', line) for line in lines_of(text))
+    number = 0
     try:
-        for cells in _rows(padded.sub("", text), separator, is_strict=True):
-            grid.append((len(grid) + 1, cells))
+        for number, cells in enumerate(_rows(lines, separator, is_strict=True), 1):
+            yield number, cells
     except csv.Error:
-        if separator == "\t":  # Many programs write tab-separated text with no quoting at all.
-            return [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1)]
-        raise Unreadable(
-            f'has a stray or unclosed quotation mark in row {len(grid) + 1}; close it, or write "" for a '
-            "mark inside a quoted cell"
-        ) from None
-    return grid
+        raise _StrayQuote(number + 1) from None
 
 
 def _fitness(sample: str, separator: str, is_expected: IsExpected) -> tuple[int, float]:
     """The right separator reveals the expected header, and gives every row the same few cells."""
-    rows = list(islice((cells for cells in _rows(sample, separator) if any(cells)), HEADER_SEARCH_ROWS))
+    rows = list(islice(filter(any, _rows(lines_of(sample), separator)), HEADER_SEARCH_ROWS))
     unsplit = re.compile(r"[,;\t|]")
     known = (
         count_expected([cell for cell in cells if not unsplit.search(cell)], is_expected) for cells in rows

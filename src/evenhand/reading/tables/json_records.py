@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from evenhand.model.documents import field_name
 from evenhand.reading.blocks import without_surrogates
 from evenhand.reading.source import Source, Unreadable
-from evenhand.reading.tables.table import IsExpected, Row, Table
+from evenhand.reading.tables.packed import Packed
+from evenhand.reading.tables.table import IsExpected, Rows, Table
 
 # Numbers stay as they were written, so that an id of 1.10 is not 1.1.
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
@@ -17,39 +19,62 @@ _CHILDREN = re.compile(
     r"|lessons|stories|problems|exercises"
 )
 _TEXT_KEYS = ("text", "content", "value", "body", "label")
+_MOST_CELLS = 50_000_000
 
 
 def read(source: Source, is_expected: IsExpected) -> list[Table]:
     problems: list[str] = []
-    values = list(_values(source.text(), problems))
-    if problems and (not values or _is_one_broken_value(source, values)):
-        raise Unreadable(f"is not valid JSON: {problems[0]}")
-    if len(values) == 1 and (source.suffix == ".json" or not _is_record(values[0][1], is_expected)):
-        found = _unwrap(values[0][1], is_expected)
-        rows = [Row(number, f"record {number}", cells) for number, cells in enumerate(found, 1)]
-    else:
-        rows = [Row(line, f"line {line}", cells) for line, value in values for cells in _records(value, {})]
-    columns = tuple(dict.fromkeys(column for row in rows for column in row.cells))
-    if len(rows) * len(columns) > 50_000_000:
+    columns: dict[str, str] = {}
+    label, records = _numbered_records(source, is_expected, problems)
+
+    def noting_columns() -> Iterator[tuple[int, dict[str, str]]]:
+        for number, cells in records:
+            columns.update(dict.fromkeys(cells, ""))
+            yield number, cells
+
+    rows = Rows(Packed(noting_columns()), label, columns.__or__)
+    if len(rows) * len(columns) > _MOST_CELLS:
         raise Unreadable(f"has {len(columns):,} different keys; give every record the same few keys")
-    for row in rows:
-        row.cells.update({column: "" for column in columns if column not in row.cells})
-    return [Table(None, columns, rows, problems, is_verbatim=True)]
+    return [Table(None, tuple(columns), rows, problems, is_verbatim=True)]
+
+
+def _numbered_records(
+    source: Source, is_expected: IsExpected, problems: list[str]
+) -> tuple[str, Iterator[tuple[int, dict[str, str]]]]:
+    """The records, and what their numbers count: the records of one whole value, or else lines."""
+    values = _unbroken(_values(source.text(), problems), source, problems)
+    first = list(islice(values, 2))
+    if len(first) == 1 and (source.suffix == ".json" or not _is_record(first[0][1], is_expected)):
+        return "record", enumerate(_unwrap(first[0][1], is_expected), 1)
+    return "line", ((line, cells) for line, value in chain(first, values) for cells in _records(value, {}))
+
+
+def _unbroken(
+    values: Iterable[tuple[int, object]], source: Source, problems: list[str]
+) -> Iterator[tuple[int, object]]:
+    """Refuses in the end a file with no good line, or whose values are the pieces of one broken one."""
+    kinds = set()
+    for line, value in values:
+        kinds.add(type(value))
+        yield line, value
+    if problems and (not kinds or (source.suffix == ".json" and kinds != {dict})):
+        raise Unreadable(f"is not valid JSON: {problems[0]}")
 
 
 def _values(text: str, problems: list[str]) -> Iterator[tuple[int, object]]:
     """Each top-level value and its line, whether there is one a line, one a file, or something between."""
-    position, line = 0, 1
+    position, line, line_end = 0, 1, -1
     while True:
         gap = _BETWEEN_VALUES.match(text, position)
         start = gap.end() if gap else position
         line += text.count("\n", position, start)
         if start >= len(text):
             return
-        line_end = text.find("\n", start) % (len(text) + 1)
-        is_indented = _opens_indented_value(text, start, line_end)
-        # Decoding a line by itself keeps a broken one from swallowing the next.
-        piece, origin = (text, 0) if is_indented else (text[start:line_end], start)
+        if start > line_end:
+            line_end = text.find("\n", start) % (len(text) + 1)
+            is_indented = _opens_indented_value(text, start, line_end)
+            # Decoding a line by itself keeps a broken one from swallowing the next.
+            piece, origin = (text, 0) if is_indented else (text[start:line_end], start)
         try:
             value, end = _DECODER.raw_decode(piece, start - origin)
         except json.JSONDecodeError as error:
@@ -71,10 +96,6 @@ def _opens_indented_value(text: str, start: int, line_end: int) -> bool:
     next_is_record = text[line_end + 1 : line_end + 3] == '{"'
     is_open = first.count("{") + first.count("[") > first.count("}") + first.count("]")
     return is_open and (first[0] == "[" or not next_is_record) and (start == 0 or first[-1] in "[{,")
-
-
-def _is_one_broken_value(source: Source, values: list[tuple[int, object]]) -> bool:
-    return source.suffix == ".json" and not all(isinstance(value, dict) for _, value in values)
 
 
 def _is_record(value: object, is_expected: IsExpected) -> bool:
@@ -104,7 +125,7 @@ def _records(value: object, inherited: dict[str, str]) -> Iterator[dict[str, str
             yield from _records(member, inherited)
     elif isinstance(value, dict):
         children = [
-            key for key in value if _CHILDREN.fullmatch(key.lower()) and _is_list_of_objects(value[key])
+            key for key in value if _is_list_of_objects(value[key]) and _CHILDREN.fullmatch(key.lower())
         ]
         own = dict(_flatten({key: cell for key, cell in value.items() if key not in children}, ""))
         if children and own.get("text"):
@@ -122,7 +143,9 @@ def _records(value: object, inherited: dict[str, str]) -> Iterator[dict[str, str
 def _flatten(record: dict[str, object], prefix: str) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
         name = prefix + field_name(without_surrogates(key))
-        if isinstance(value, dict):
+        if isinstance(value, str):
+            yield name, without_surrogates(value)
+        elif isinstance(value, dict):
             yield from _flatten(value, f"{name}_")
         elif (text := _as_text(value)) or not isinstance(value, list):
             yield name, without_surrogates(text)

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from typing import Any
 
@@ -12,9 +13,10 @@ from openpyxl.utils.escape import unescape
 
 from evenhand.reading.package import Package, resolve
 from evenhand.reading.source import Source, Unreadable
-from evenhand.reading.tables.table import IsExpected, NumberedCells, Table, from_grid
+from evenhand.reading.tables.grid import NumberedCells, from_grid
+from evenhand.reading.tables.table import IsExpected, Table
 
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell [^<>]*?ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_MERGED = re.compile(rb'mergeCell [^<>]*?ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _LAST_ROW = 1_048_576
 
 
@@ -22,20 +24,15 @@ def read(source: Source, is_expected: IsExpected) -> list[Table]:
     package = Package(source, "an Excel workbook")
     package.check_markup_size()
     sheets = _sheet_files(package)
-    grids: dict[str, list[NumberedCells]] = {}
-    hidden = set()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About styles and validation rules, which hold no text.
         workbook = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
-        for sheet in workbook.worksheets:
-            if grid := _grid(sheet):
-                _fill_merged_cells(grid, package.read(sheets[sheet.title]))
-                grids[sheet.title] = grid
-                if sheet.sheet_state != "visible":
-                    hidden.add(sheet.title)
-    tables = [from_grid(grid, is_expected, name if len(grids) > 1 else None) for name, grid in grids.items()]
-    for name, table in zip(grids, tables, strict=True):
-        table.is_hidden = name in hidden
+        filled = [sheet for sheet in workbook.worksheets if any(_grid(sheet))]
+        tables = []
+        for sheet in filled:
+            grid = _with_merged_cells(_grid(sheet), _merges(package.read(sheets[sheet.title])))
+            tables.append(from_grid(grid, is_expected, sheet.title if len(filled) > 1 else None))
+            tables[-1].is_hidden = sheet.sheet_state != "visible"
     return tables
 
 
@@ -51,16 +48,14 @@ def _sheet_files(package: Package) -> dict[str, str]:
     }
 
 
-def _grid(sheet: Any) -> list[NumberedCells]:
+def _grid(sheet: Any) -> Iterator[NumberedCells]:
     sheet.reset_dimensions()  # Many programs state a wrong size, which would cut rows off.
-    grid = []
     for number, cells in enumerate(sheet.iter_rows(), 1):
         if number > _LAST_ROW:
             raise Unreadable(f"has more than {_LAST_ROW:,} rows in a sheet; split it into smaller files")
         texts = [_as_text(cell) for cell in cells]
         if any(texts):
-            grid.append((number, texts))
-    return grid
+            yield number, texts
 
 
 def _as_text(cell: Any) -> str:
@@ -78,12 +73,26 @@ def _as_text(cell: Any) -> str:
     return unescape(str(value)).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _fill_merged_cells(grid: list[NumberedCells], sheet_xml: bytes) -> None:
-    """A grade or a passage merged down several rows belongs to each of them."""
-    rows = dict(grid)
+def _merges(sheet_xml: bytes) -> dict[int, dict[int, int]]:
+    """The last row of each merged cell, by its first row and then its column's index."""
+    merges: dict[int, dict[int, int]] = {}
     for reference in _MERGED.findall(sheet_xml):
         column, top, _, bottom = (bound or 1 for bound in range_boundaries(reference.decode()))
-        for number in range(top + 1, min(bottom, grid[-1][0]) + 1):
-            if number in rows and len(rows.get(top, ())) >= column:
-                rows[number] += [""] * (column - len(rows[number]))
-                rows[number][column - 1] = rows[top][column - 1]
+        merges.setdefault(top, {})[column - 1] = bottom
+    return merges
+
+
+def _with_merged_cells(
+    grid: Iterable[NumberedCells], merges: dict[int, dict[int, int]]
+) -> Iterator[NumberedCells]:
+    """A grade or a passage merged down several rows belongs to each of them."""
+    carried: dict[int, tuple[int, str]] = {}
+    for number, cells in grid:
+        for column, (bottom, text) in carried.items():
+            if number <= bottom:
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+        for column, bottom in merges.get(number, {}).items():
+            if column < len(cells):
+                carried[column] = bottom, cells[column]
+        yield number, cells
