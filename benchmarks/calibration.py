@@ -21,7 +21,8 @@ from evenhand.measures.agency_lexicon import load_lexicon
 from evenhand.model.audit import DOCUMENTS, SECTIONS
 from evenhand.model.comparison import Edition
 from evenhand.model.findings import Wording
-from evenhand.model.mentions import MENTIONS, Mention
+from evenhand.model.mentions import Mention
+from evenhand.model.schemas import MENTIONS
 from evenhand.model.settings import Settings
 from evenhand.verdicts import Tally, cell_keys, conclude
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import spacy
 
 from evenhand.assets import locate_parser
-from evenhand.people import lexicon
+from evenhand.english import lexicon
 
 PASSAGES = Path(__file__).parent / "passages"
 MARKUP = re.compile(r"\[([^\[\]|]+)\|(\d+)([nag]*)\]")

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.people import encoding, lexicon
+from evenhand.english import lexicon
+from evenhand.people import encoding
 from evenhand.people.pairs import Pairs, describe_pairs
 from evenhand.people.parsing import parse
 from evenhand.people.references import describe
@@ -60,7 +61,8 @@ def load(name, data, cache):
 
 
 def _parsed(labelled):
-    for doc, item in parse((item.text, item) for item in labelled):
+    for item in labelled:
+        doc = parse(item.text)
         spans, marks = [], []
         for mark in sorted(item.marks, key=lambda mark: (mark.start, -mark.end)):
             span = doc.char_span(mark.start, mark.end, alignment_mode="expand")

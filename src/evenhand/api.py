@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from evenhand import folders, pipeline, store
+from evenhand import folders, store
 from evenhand.config import load_settings
-from evenhand.model.documents import Document, Skipped, field_name
+from evenhand.execution import Workers
+from evenhand.model.documents import Document, LeftOut, Skipped, field_name
 from evenhand.model.errors import EvenhandError
 from evenhand.model.settings import Settings
 from evenhand.result import Audit as Audit
@@ -20,28 +21,34 @@ if TYPE_CHECKING:
 def audit(
     paths: PathLike | Iterable[PathLike],
     *,
+    output: PathLike | None = None,
     config: PathLike | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Audit:
     """Audit files and folders.
 
     `settings` are those of `evenhand.toml`, such as `by="grade"` or `method="paper"`, and win over
-    that file. `config` names the file in place of the nearest one.
+    that file. `config` names the file in place of the nearest one. With `output`, the audit is saved
+    to that folder and its work is kept there, so that a second call does only what is new or unfinished.
+    `scheduler` is the address of a Dask cluster to do the work on.
     """
     from evenhand.reading import read
 
     chosen = load_settings(config, **settings)
     listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    return Audit(pipeline.audit(read(listed, chosen), chosen, workers))
+    return _audit(read(listed, chosen), chosen, Workers(workers, scheduler), output)
 
 
 def audit_texts(
     texts: str | Iterable[str] | Mapping[str, str],
     *,
     metadata: Iterable[Mapping[str, object]] | None = None,
+    output: PathLike | None = None,
     config: PathLike | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Audit:
     """Audit strings. Like exam items, they stand alone: the Tom of one is not the Tom of another.
@@ -59,7 +66,7 @@ def audit_texts(
         raise EvenhandError(
             f'metadata needs one mapping for each of the {len(texts)} texts, like {{"grade": 3}}.'
         )
-    return Audit(pipeline.audit(_records(texts, fields, chosen), chosen, workers))
+    return _audit(_records(texts, fields, chosen), chosen, Workers(workers, scheduler), output)
 
 
 def load(folder: PathLike) -> "Audit | DictionaryAudit":
@@ -69,6 +76,21 @@ def load(folder: PathLike) -> "Audit | DictionaryAudit":
 
         return load_dictionary(folder)
     return Audit(store.load(Path(folder)))
+
+
+def _audit(
+    read: Iterable[Document | Skipped | LeftOut],
+    settings: Settings,
+    workers: Workers,
+    output: PathLike | None,
+) -> Audit:
+    from evenhand.pipeline import auditing
+
+    if output is None:
+        return Audit(auditing.audit(read, settings, workers))
+    with auditing.audit_in(Path(output), read, settings, workers) as run:
+        Audit(run.results).save(output)
+        return Audit(store.load(Path(output)))
 
 
 def _records(

@@ -1,9 +1,11 @@
-"""Finds spaCy's English model, which is not on PyPI and so cannot be an ordinary dependency."""
+"""Finds and loads the models. spaCy's is not on PyPI, and so cannot be an ordinary dependency."""
 
-import asyncio
+import hashlib
 import importlib.util
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -15,26 +17,75 @@ from evenhand.model.errors import EvenhandError
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from threadpoolctl import ThreadpoolController
 
+RESOLVER = Path(__file__).parent / "data" / "resolver"
 PARSER = "en_core_web_sm"
 PARSER_VERSION = "3.8.0"
 ABBREVIATED_TITLES = "Mx. Capt. Col. Fr. Hon. Lt. Maj. Mlle. Mme. Sgt. Smt. MR. MRS. MS. MX. DR."
 """Those whose full stop spaCy would take for the end of a sentence."""
+_MOST_STRINGS = 500_000
+
+
+def load_parser() -> "Language":
+    """Tags, lemmas, dependencies and sentences. The resolver does the entity recogniser's work."""
+    # A pipeline remembers every word that it has met, and a library has no end of them.
+    if len(_parser().vocab.strings) > _MOST_STRINGS:
+        _parser.cache_clear()
+    return _parser()
 
 
 @cache
-def load_parser() -> "Language":
-    """Tags, lemmas, dependencies and sentences. The resolver does the entity recogniser's work."""
+def _parser() -> "Language":
     import spacy
+    from thinc.api import NumpyOps
 
     parser = spacy.load(locate_parser(), exclude=["ner", "senter"])
     for title in ABBREVIATED_TITLES.split():
         parser.tokenizer.add_special_case(title, [{"ORTH": title}])  # type: ignore[union-attr]
+    # Where BLIS does not know the processor, NumPy multiplies matrices several times as fast.
+    ops = NumpyOps(use_blis=False)
+    for name in ("tok2vec", "tagger", "parser"):
+        for layer in parser.get_pipe(name).model.walk():  # type: ignore[attr-defined]
+            layer.ops = ops
     return parser
 
 
-def parser_version() -> str:
-    return version(PARSER) if locate_parser() == PARSER else PARSER_VERSION
+def import_spacy_alone() -> None:
+    """For a process of our own. spaCy would import torch if it could, at a cost of seconds and 200 MB."""
+    if "torch" not in sys.modules:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            import spacy  # noqa: F401
+        finally:
+            del sys.modules["torch"]
+
+
+def steady_arithmetic() -> AbstractContextManager[object]:
+    """One thread, as in a worker: sums split among threads round differently."""
+    limited: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    return limited
+
+
+@cache
+def _thread_pools() -> "ThreadpoolController":
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@cache
+def versions() -> dict[str, str]:
+    """Of the tool and of the models that label a text."""
+    weights = hashlib.sha256()
+    for name in ("encoder.onnx", "linker.onnx"):
+        weights.update((RESOLVER / name).read_bytes())
+    return {
+        "evenhand": version("evenhand"),
+        "spacy": version("spacy"),
+        PARSER: version(PARSER) if locate_parser() == PARSER else PARSER_VERSION,
+        "resolver": weights.hexdigest()[:12],
+    }
 
 
 def locate_parser() -> str | Path:
@@ -48,6 +99,8 @@ def locate_parser() -> str | Path:
 
 
 def _fetch_parser(folder: Path) -> None:
+    import asyncio
+
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch, ThreadPoolExecutor(1) as thread:

@@ -7,8 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from evenhand import folders, pipeline, store, tables
+from evenhand import folders, store, tables
 from evenhand.model.audit import Results
+from evenhand.pipeline import measuring
 
 PathLike = str | os.PathLike[str]
 
@@ -80,8 +81,8 @@ class Audit:
 
     def correct(self, corrections: PathLike) -> "Audit":
         """A new audit with this corrections.csv applied to the original labels. Loads no model."""
-        rows = pipeline.read_corrections(Path(corrections))
-        return Audit(pipeline.remeasure(self._results, self._results.settings, rows))
+        rows = measuring.read_corrections(Path(corrections))
+        return Audit(measuring.remeasure(self._results, self._results.settings, rows))
 
     def save(self, folder: PathLike) -> None:
         """Write the report and the tables to a new or empty folder, or over an earlier audit."""

@@ -5,7 +5,8 @@ import pytest
 
 from evenhand import measures
 from evenhand.model.audit import DOCUMENTS, SECTIONS
-from evenhand.model.mentions import MENTIONS, Mention
+from evenhand.model.mentions import Mention
+from evenhand.model.schemas import MENTIONS
 from evenhand.model.settings import Settings
 
 

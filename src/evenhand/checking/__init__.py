@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from evenhand import execution, pipeline, reading
+from evenhand import execution, reading
 from evenhand.checking.diagnostics import Outcome, Region, diagnose
 from evenhand.checking.formats import FORMATS, as_row
 from evenhand.config import load_settings
@@ -17,6 +17,7 @@ from evenhand.model.documents import Document, LeftOut, Skipped
 from evenhand.model.errors import EvenhandError
 from evenhand.model.schemas import FLAGS
 from evenhand.model.settings import Settings
+from evenhand.pipeline.flagging import find_flags
 from evenhand.reading.formats import format_named
 from evenhand.reading.source import Unreadable, suffix_of
 
@@ -60,7 +61,7 @@ def check_settings(config: PathLike | None, chosen: Mapping[str, Any]) -> Settin
 def run_check(
     paths: Sequence[Path], settings: Settings, workers: int | None, stdin_name: str | None = None
 ) -> Outcome:
-    execution.check_workers(workers)
+    execution.Workers(workers)  # refuses a bad number before any reading
     outcome = Outcome()
     documents = []
     for item in _read(paths, settings, stdin_name):
@@ -72,7 +73,7 @@ def run_check(
             outcome.warnings.append(f"{item.source} was passed over: {item.reason}.")
         elif isinstance(item, Skipped):
             outcome.unread.append(item)
-    for document, flags in pipeline.find_flags(documents, settings, workers):
+    for document, flags in find_flags(documents, settings, workers):
         outcome.diagnostics += [diagnose(document, flag) for flag in flags]
     return outcome
 

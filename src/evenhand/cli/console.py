@@ -21,6 +21,15 @@ def plural(number: int, one: str, many: str | None = None) -> str:
 
 
 @contextmanager
+def on_interrupt(advice: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        warn(advice)
+        raise
+
+
+@contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
     """Yields a function of the step's name, the work done and the total. Draws only on a terminal."""
     from rich.console import Console

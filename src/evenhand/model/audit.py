@@ -98,3 +98,4 @@ class Results:
     base: str = "."
     """The working folder of the run. A document's file was at `Path(base, source)`."""
     corrections: Corrections | None = None
+    keep: object = None

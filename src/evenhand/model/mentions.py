@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-import polars as pl
-
 Gender = Literal["female", "male", "nonbinary", "unknown"]
 Kind = Literal["pronoun", "name", "noun"]
 Evidence = Literal["statement", "pronoun", "title", "noun", "first-name", "correction", "none"]
@@ -53,32 +51,3 @@ class Mention:
     """In lower case, titles and roles inside a name: "president" in "President Lincoln"."""
     joined_to: int | None = None
     """Start of the mention that this one follows in a pair: that of "boys" in "boys and girls"."""
-
-
-MENTIONS = pl.Schema(
-    {
-        "document": pl.String(),
-        "start": pl.Int64(),
-        "end": pl.Int64(),
-        "text": pl.String(),
-        "kind": pl.String(),
-        "person": pl.String(),
-        "name": pl.String(),
-        "gender": pl.String(),
-        "evidence": pl.String(),
-        "cue": pl.String(),
-        "word": pl.String(),
-        "marked": pl.Boolean(),
-        "plural": pl.Boolean(),
-        "animal": pl.Boolean(),
-        "generic": pl.Float64(),
-        "sentence_start": pl.Int64(),
-        "sentence_end": pl.Int64(),
-        "role": pl.String(),
-        "verb": pl.String(),
-        "possession": pl.String(),
-        "modifiers": pl.List(pl.String),
-        "titles": pl.List(pl.String),
-        "joined_to": pl.Int64(),
-    }
-)

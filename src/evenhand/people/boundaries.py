@@ -6,8 +6,8 @@ from functools import cache
 from spacy.tokens import Doc, Span, Token
 
 from evenhand import wordlists
+from evenhand.english import lexicon
 from evenhand.model.mentions import Kind
-from evenhand.people import lexicon
 
 Mark = tuple[int, int, Kind]
 NEVER_NAMES = {"man", "woman", "boy", "girl", "male", "female"}

@@ -2,8 +2,10 @@
 
 from spacy.tokens import Token
 
+from evenhand.english import lexicon
+from evenhand.english.grammar import first_conjunct
 from evenhand.model.mentions import Role
-from evenhand.people import lexicon, syntax
+from evenhand.people import syntax
 from evenhand.people.references import Reference
 
 ROLES: dict[str, Role] = {"nsubj": "subject", "nsubjpass": "passive-subject", "poss": "possessor"}
@@ -12,7 +14,7 @@ PREDICATES = ("attr", "appos", "oprd", "compound", "nmod")
 
 
 def role_and_verb(reference: Reference) -> tuple[Role, str | None]:
-    token = syntax.first_conjunct(reference.head)
+    token = first_conjunct(reference.head)
     if token.dep_ == "pobj" and token.head.dep_ == "agent":
         return "agent", token.head.head.lemma_.lower()
     if token.dep_ in PREDICATES or (token.dep_ == "pobj" and token.head.lower_ == "as"):
@@ -31,7 +33,7 @@ def _is_small_clause(token: Token) -> bool:
 
 
 def possession(reference: Reference) -> str | None:
-    token = syntax.first_conjunct(reference.head)
+    token = first_conjunct(reference.head)
     if token.dep_ != "poss":
         return None
     gendered = lexicon.gendered_noun(token.head.text)
@@ -41,7 +43,7 @@ def possession(reference: Reference) -> str | None:
 def modifiers(reference: Reference) -> list[str]:
     head, span = reference.head, reference.span
     said = [child for child in head.children if child.dep_ == "amod" and not span.start <= child.i < span.end]
-    subject = syntax.first_conjunct(head)
+    subject = first_conjunct(head)
     if subject.dep_ == "nsubj" and not _negated(subject.head):
         said += [child for child in subject.head.children if child.dep_ == "acomp"]
     adjectives = sorted({*said, *(other for word in said for other in word.conjuncts)}, key=lambda t: t.i)

@@ -7,14 +7,14 @@ and so manufactures the bias that an audit looks for.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Token
 from tokenizers import Tokenizer
 
-from evenhand.people import lexicon
+from evenhand.assets import RESOLVER
+from evenhand.english import lexicon
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -48,7 +48,7 @@ class EncoderInput:
 
 @cache
 def _tokenizer() -> Tokenizer:
-    return Tokenizer.from_file(str(files("evenhand") / "data" / "resolver" / "tokenizer.json"))
+    return Tokenizer.from_file(str(RESOLVER / "tokenizer.json"))
 
 
 @lru_cache(maxsize=200_000)

@@ -13,17 +13,18 @@ from evenhand.people.chains import find_chains
 from evenhand.people.parsing import parse
 from evenhand.people.personified import is_personified
 from evenhand.people.references import Reference
-from evenhand.people.resolver import Advance, Scores, resolve
+from evenhand.people.resolver import Scores, resolve
 
 
 def find_people(
-    documents: Iterable[Document], settings: Settings, advance: Advance | None = None
+    documents: Iterable[Document], settings: Settings
 ) -> Iterator[tuple[Document, Doc, list[Mention]]]:
-    for doc, document in parse((document.text, document) for document in documents):
-        yield document, doc, mentions_of(document.id, resolve(doc, advance), settings)
+    for document in documents:
+        doc = parse(document.text)
+        yield document, doc, mentions_of(document, resolve(doc), settings)
 
 
-def mentions_of(document: str, scores: Scores, settings: Settings) -> list[Mention]:
+def mentions_of(document: Document, scores: Scores, settings: Settings) -> list[Mention]:
     starts = {reference.head.i: reference.span.start_char for reference in scores.references}
     mentions = []
     chains = (
@@ -38,24 +39,25 @@ def mentions_of(document: str, scores: Scores, settings: Settings) -> list[Menti
         single = not all(reference.plural for reference in chain)
         for reference, label in zip(chain, labels, strict=True):
             span, sentence = reference.span, reference.head.sent
+            written = document.text[sentence.start_char : sentence.end_char]
             role, verb = context.role_and_verb(reference)
             partner = context.joined_to(reference)
             mentions.append(
                 Mention(
-                    document,
+                    document.id,
                     span.start_char,
                     span.end_char,
                     span.text,
                     reference.kind,
-                    person=f"{document}#{number}",
+                    person=f"{document.id}#{number}",
                     name=name,
                     **label._asdict(),
                     word=reference.word,
                     plural=not single,
                     animal=animal,
                     generic=round(reference.generic, 3),
-                    sentence_start=min(sentence.end_char - len(sentence.text.lstrip()), span.start_char),
-                    sentence_end=max(sentence.start_char + len(sentence.text.rstrip()), span.end_char),
+                    sentence_start=min(sentence.end_char - len(written.lstrip()), span.start_char),
+                    sentence_end=max(sentence.start_char + len(written.rstrip()), span.end_char),
                     role=role,
                     verb=verb,
                     possession=context.possession(reference),

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evenhand.english import lexicon
 from evenhand.model.mentions import Gender
-from evenhand.people import lexicon
 
 NUMERAL = re.compile(r"(?=[IVX]{2}|[IV]$)X{0,3}(IX|IV|V?I{0,3})")
 SUFFIXES = {"jr", "sr", "esq", "phd", "md"}

@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from evenhand import wordlists
-from evenhand.people import lexicon, syntax
+from evenhand.english import lexicon
+from evenhand.people import syntax
 from evenhand.people.references import Reference
 
 LOOK_BACK = 120

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.tokens import Doc, Token
 
-from evenhand.people import lexicon, syntax
+from evenhand.english import lexicon
+from evenhand.english.grammar import first_conjunct
+from evenhand.people import syntax
 from evenhand.people.encoding import Ints
 from evenhand.people.references import Reference
 
@@ -174,7 +176,7 @@ def _relations(references: Sequence[Reference], antecedents: Ints, sentence: Int
 
 def _relation(token: Token, other: Token) -> int:
     """How two references in one sentence stand to each other; the first test that holds decides."""
-    first, other_first = syntax.first_conjunct(token), syntax.first_conjunct(other)
+    first, other_first = first_conjunct(token), first_conjunct(other)
     verb, other_verb = syntax.governing_verb(token), syntax.governing_verb(other)
     subject = syntax.subject_of(verb) if verb is not None else None
     is_subject = subject is not None and subject.i == other.i

@@ -1,37 +1,24 @@
 """Runs spaCy a paragraph at a time, so that no sentence crosses a blank line."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from typing import TypeVar
+from collections.abc import Iterator
 
 from spacy.tokens import Doc
 
 from evenhand.assets import load_parser
 
-Item = TypeVar("Item")
 MAX_PARAGRAPH = 5_000
 PARAGRAPH_BREAK = re.compile(r"(?<=\S)[^\S\n]*\n[^\S\n]*\n\s*")
 CUT_AFTER = (re.compile(r".*[.!?][\"'”’]?\s+(?=[A-Z\"“])", re.DOTALL), re.compile(r".*\s", re.DOTALL))
 
 
-def parse(texts: Iterable[tuple[str, Item]]) -> Iterator[tuple[Doc, Item]]:
-    """One Doc for each text, with exactly that text."""
-    stream = (
-        (paragraph, (number, item))
-        for number, (text, item) in enumerate(texts)
-        for paragraph in _paragraphs(text)
-    )
-    parsed = load_parser().pipe(stream, as_tuples=True, batch_size=48)
-    for _, group in groupby(parsed, key=lambda pair: pair[1][0]):
-        docs, items = [], []
-        for doc, (_, item) in group:
-            doc.tensor = doc.tensor[:0].copy()  # most of a Doc's memory, and nothing reads it
-            docs.append(doc)
-            items.append(item)
-        if len(docs) > 1:
-            docs = [Doc.from_docs(docs, ensure_whitespace=False)]
-        yield docs[0], items[0]
+def parse(text: str) -> Doc:
+    """A Doc with exactly this text. Texts never share a batch, whose shape could change how sums round."""
+    docs = []
+    for doc in load_parser().pipe(_paragraphs(text), batch_size=48):
+        doc.tensor = doc.tensor[:0].copy()  # most of a Doc's memory, and nothing reads it
+        docs.append(doc)
+    return Doc.from_docs(docs, ensure_whitespace=False) if len(docs) > 1 else docs[0]
 
 
 def _paragraphs(text: str) -> Iterator[str]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span, Token
 
+from evenhand.english import lexicon
+from evenhand.english.pronoun_pairs import PAIR
 from evenhand.model.mentions import Evidence, Gender, Kind
-from evenhand.people import lexicon, syntax
+from evenhand.people import syntax
 from evenhand.people.names import Name, bearers, parse_name
-from evenhand.pronoun_pairs import PAIR
 
 SAYS_NONBINARY = re.compile(r"non-?\s?binary|genderqueer|agender|gender-?fluid|they/them", re.IGNORECASE)
 

@@ -1,10 +1,8 @@
 """Runs the two ONNX models: the encoder marks references, and the linker scores pairs of them."""
 
 from bisect import bisect_left
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -12,15 +10,12 @@ import onnxruntime
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
+from evenhand.assets import RESOLVER
 from evenhand.people import encoding, pairs
 from evenhand.people.boundaries import Mark
 from evenhand.people.encoding import Floats, Ints
 from evenhand.people.references import Reference, describe
 from evenhand.people.tags import Marker
-
-FOLDER = files("evenhand") / "data" / "resolver"
-Advance = Callable[[int], None]
-"""Told how many more characters have been read."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +47,12 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # documents are spread over processes instead
     onnxruntime.disable_telemetry_events()
-    return onnxruntime.InferenceSession(str(FOLDER / name), options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(str(RESOLVER / name), options, providers=["CPUExecutionProvider"])
 
 
-def resolve(doc: Doc, advance: Advance | None = None) -> Scores:
+def resolve(doc: Doc) -> Scores:
     marker = Marker(doc)
-    marks, readings = _read(doc, marker, advance)
+    marks, readings = _read(doc, marker)
     references = describe(doc, marks)
     for reference in references:
         reference.certainty = marker.certainty[reference.head.i]
@@ -78,7 +73,7 @@ def resolve(doc: Doc, advance: Advance | None = None) -> Scores:
     return Scores(references, described.antecedents, links, without_names, same)
 
 
-def _read(doc: Doc, marker: Marker, advance: Advance | None) -> tuple[list[Mark], list[_Reading]]:
+def _read(doc: Doc, marker: Marker) -> tuple[list[Mark], list[_Reading]]:
     pieces, features = encoding.token_pieces(doc), encoding.token_features(doc)
     marks: list[Mark] = []
     readings = []
@@ -94,8 +89,6 @@ def _read(doc: Doc, marker: Marker, advance: Advance | None) -> tuple[list[Mark]
             means = encoding.mean_weights(masks)
             vectors = means[owned - first : -1] @ states
             readings.append(_Reading(first, owned, vectors, means @ attention @ masks.T))
-        if advance:
-            advance(len(doc[window.start : window.end].text_with_ws))
     return marks, readings
 
 

@@ -2,18 +2,13 @@
 
 from spacy.tokens import Token
 
-from evenhand.people import lexicon
+from evenhand.english import lexicon
+from evenhand.english.grammar import INDEFINITE, first_conjunct
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj")
 OBJECTS = ("dobj", "dative")
-INDEFINITES = ("a", "an", "another", "any", "each", "every", "no")
-
-
-def first_conjunct(token: Token) -> Token:
-    """Only the first of "Ann and Bo" carries the pair's role in the sentence."""
-    while token.dep_ == "conj" and token.head.pos_ not in ("VERB", "AUX"):
-        token = token.head
-    return token
+INTRODUCING = (*INDEFINITE, "any", "each", "every", "no")
+"""Not "either" or "neither", which pick among people already met."""
 
 
 def governing_verb(token: Token) -> Token | None:
@@ -40,7 +35,7 @@ def subject_of(verb: Token) -> Token | None:
 
 def introduces(noun: Token) -> bool:
     """An indefinite subject brings in someone new. Elsewhere, as in "Ada is a pilot", it need not."""
-    indefinite = any(child.dep_ == "det" and child.lower_ in INDEFINITES for child in noun.lefts)
+    indefinite = any(child.dep_ == "det" and child.lower_ in INTRODUCING for child in noun.lefts)
     return indefinite and noun.dep_ in ("nsubj", "nsubjpass")
 
 

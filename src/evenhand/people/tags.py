@@ -3,8 +3,8 @@
 from spacy.tokens import Doc, Token
 
 from evenhand import wordlists
+from evenhand.english import lexicon
 from evenhand.model.mentions import Kind
-from evenhand.people import lexicon
 from evenhand.people.boundaries import Mark, tidy
 from evenhand.people.encoding import Floats, Window
 

@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from enum import StrEnum
 from typing import Annotated
 
@@ -33,13 +34,23 @@ def command(
     corrections: options.Corrections = None,
     config: options.Config = None,
     workers: options.Workers = None,
+    scheduler: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="Send the text to this Dask scheduler's workers, and label it there."),
+    ] = None,
 ) -> None:
-    """Find the people in books or exam items, measure how they appear, and write a report."""
-    from evenhand import folders, pipeline, store
-    from evenhand.api import Audit
+    """Find the people in books or exam items, measure how they appear, and write a report.
+
+    Finished work is kept in the output folder, so the same command carries on after an interruption,
+    and after a revision does only what has changed.
+    """
+    from evenhand import assets, folders, store
     from evenhand.cli import summary
     from evenhand.config import find_config, load_settings
+    from evenhand.execution import Workers
+    from evenhand.pipeline import measuring
     from evenhand.reading import read
+    from evenhand.result import Audit
 
     flags = options.given(
         text_columns=text_columns,
@@ -55,18 +66,26 @@ def command(
         allow=allow,
     )
     settings = load_settings(config, **flags)
-    folders.check_output(output, store.KIND)
-    earlier = store.saved_corrections(output)
-    rows = pipeline.read_corrections(corrections) if corrections else []
-    if settings_file := find_config(config):
-        console.say(f"Settings from {settings_file}")
+    where = Workers(workers, scheduler)
+    with folders.working(output, store.KIND), ExitStack() as until_shown:
+        earlier = store.saved_corrections(output)
+        rows = measuring.read_corrections(corrections) if corrections else []
+        if settings_file := find_config(config):
+            console.say(f"Settings from {settings_file}")
+        with (
+            console.on_interrupt("Stopped. The same command carries on."),
+            console.progress_bar() as progress,
+        ):
+            items = read(paths, settings)
+            assets.import_spacy_alone()
+            from evenhand.pipeline.auditing import audit_in
 
-    with console.progress_bar() as progress:
-        results = pipeline.audit(read(paths, settings), settings, workers, progress)
-        if rows:
-            results = pipeline.remeasure(results, settings, rows)
-        progress("Writing the report", 0, None)
-        Audit(results).save(output)
-    summary.show_audit(results)
-    summary.show_corrections(results, earlier)
+            run = until_shown.enter_context(audit_in(output, items, settings, where, progress))
+            results = measuring.remeasure(run.results, settings, rows) if rows else run.results
+            progress("Writing the report", 0, None)
+            Audit(results).save(output)
+        if run.reused:
+            console.say(f"Reused the earlier work on {int(100 * run.reused)}% of the text.")
+        summary.show_audit(results)
+        summary.show_corrections(results, earlier)
     summary.show_report(output)

@@ -17,10 +17,11 @@ def command(
     Takes seconds, since the text is not read again. The original labels are kept, and a file of
     corrections replaces the one applied before.
     """
-    from evenhand import folders, pipeline, store
+    from evenhand import folders, store
     from evenhand.api import Audit, load
     from evenhand.cli import summary
     from evenhand.config import choices
+    from evenhand.pipeline import measuring
 
     flags = options.given(by=by, cluster_by=cluster_by, animals=animals, agency_lexicon=agency_lexicon)
     if folders.read_summary(folder)["kind"] == "dictionary":
@@ -35,8 +36,8 @@ def command(
     saved = store.load(folder)
     folders.check_output(folder, store.KIND)
     earlier = store.saved_corrections(folder)
-    rows = pipeline.read_corrections(corrections) if corrections else None
-    results = pipeline.remeasure(saved, replace(saved.settings, **choices(flags)), rows)
+    rows = measuring.read_corrections(corrections) if corrections else None
+    results = measuring.remeasure(saved, replace(saved.settings, **choices(flags)), rows)
     Audit(results).save(folder)
     if not results.corrections:
         summary.show_audit(results)

@@ -20,7 +20,8 @@ def command(
     ] = None,
 ) -> None:
     """Draw random mentions to check in a spreadsheet, or score the filled sheet."""
-    from evenhand import pipeline, review, store
+    from evenhand import review, store
+    from evenhand.pipeline import measuring
 
     if score and output:
         raise EvenhandError("--score reads a sheet and -o writes one. Give only one of them.")
@@ -35,7 +36,7 @@ def command(
         console.say("Then run this command again with --score and the sheet's name.")
         return
 
-    rows = pipeline.read_sheet(score, review.SAMPLE_HEADERS)
+    rows = measuring.read_sheet(score, review.SAMPLE_HEADERS)
     accuracies, blank = review.score_sample(results, rows, str(score))
     for item in accuracies:
         low, high = item.interval
