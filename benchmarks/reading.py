@@ -1,28 +1,63 @@
-"""Measures the readers on a long plain text of your own. Needs LibreOffice (`soffice`).
+"""Measures the readers on a long plain text of your own. The first two need LibreOffice (`soffice`).
 
 python benchmarks/reading.py formats TEXT.txt   gendered counts in each format, against the plain text's
 python benchmarks/reading.py speed TEXT.txt     the time to read 1,000 pages, against 100 and against an audit
+python benchmarks/reading.py scale TEXT.txt     time and memory for large inputs, against a tenth of each
+python benchmarks/reading.py check TEXT.txt     `evenhand check` on one page, against spaCy's start-up
 """
 
 import argparse
+import csv
+import json
+import os
 import re
+import statistics
 import subprocess
+import sys
 import tempfile
 import time
+from functools import partial
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 import docx
 import pypdfium2
+import xlsxwriter
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
 import evenhand
 from evenhand import reading
+from evenhand.assets import locate_parser
 from evenhand.model.documents import Document
 from evenhand.model.settings import Settings
 
 AUDITED_PAGES = 20
+PAGE_WORDS = 500
+READ = """
+import sys, time, pathlib
+from evenhand import reading
+from evenhand.model.settings import Settings
+reading.language.other_language("el perro de mi hermana come carne cada noche")  # a fixed cost
+start = time.process_time()
+count = sum(1 for _ in reading.read([pathlib.Path(sys.argv[1])], Settings(), lines=len(sys.argv) > 2))
+peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
+print(time.process_time() - start, int(peak) / 1000, count)
+"""
+LARGE = {
+    "book.txt": 49_000_000,
+    "book.md": 49_000_000,
+    "book.html": 49_000_000,
+    "no-punctuation.txt": 49_000_000,
+    "one-line.txt": 49_000_000,
+    "one-line.md": 49_000_000,
+    "items.csv": 1_000_000,
+    "items.jsonl": 300_000,
+    "items.xlsx": 100_000,
+    "folder": 100_000,
+}
+"""In bytes, items or files."""
 
 
 def convert(path: Path, suffix: str) -> Path:
@@ -97,11 +132,88 @@ def speed(text: str, folder: Path) -> None:
     )
 
 
+def write_book(path: Path, text: str, size: int) -> None:
+    paragraphs = [" ".join(paragraph.split()) for paragraph in text.split("\n\n") if paragraph.strip()]
+    if path.stem == "no-punctuation":
+        body = re.sub(r"[^\w\s]", "", "\n".join(paragraphs)).lower() + "\n"
+    elif path.stem == "one-line":
+        body = " ".join(paragraphs) + " "
+    elif path.suffix == ".html":
+        body = "<h2>A lesson</h2>\n" + "".join(f"<p><b>Note.</b> {each}</p>\n" for each in paragraphs)
+    elif path.suffix == ".md":
+        body = "## A lesson\n\n" + "".join(f"**Note.** {each}\n\n" for each in paragraphs)
+    else:
+        body = "\n\n".join(paragraphs) + "\n\n"
+    path.write_bytes(body.encode() * (size // len(body.encode())))
+
+
+def write_items(path: Path, text: str, size: int) -> None:
+    sentences = [each for each in re.split(r"(?<=[.?]) ", " ".join(text.split())) if 60 < len(each) < 160]
+    header = ("id", "grade", "text")
+    rows = ((f"Q{n}", n % 6, f"{n}. {each}") for n, each in enumerate(islice(cycle(sentences), size)))
+    if path.suffix == ".xlsx":
+        with xlsxwriter.Workbook(path, {"constant_memory": True}) as workbook:
+            sheet = workbook.add_worksheet()
+            for number, row in enumerate(chain([header], rows)):
+                sheet.write_row(number, 0, row)
+    elif path.suffix:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            if path.suffix == ".csv":
+                csv.writer(file).writerows(chain([header], rows))
+            else:
+                file.writelines(json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in rows)
+    else:
+        path.mkdir(exist_ok=True)
+        for name, _, sentence in rows:
+            (path / f"{name}.txt").write_text(sentence, encoding="utf-8")
+
+
+def scale(text: str, folder: Path, only: list[str], lines: bool) -> None:
+    """Each in a process of its own, on Linux."""
+    for name in only or LARGE:
+        path, measured = folder / name, []
+        for size in (LARGE[name] // 10, LARGE[name]):
+            (write_items if path.stem in ("items", "folder") else write_book)(path, text, size)
+            command = [sys.executable, "-c", READ, path, *(["lines"] if lines else [])]
+            measured.append([float(figure) for figure in subprocess.check_output(command).split()])
+        (short, _, _), (long, peak, count) = measured
+        print(
+            f"{name:20}{long:6.1f} s{long / short:6.1f} times{peak:7,.0f} MB{count:11,.0f} results",
+            flush=True,
+        )
+
+
+def processor_seconds(command: list[str | Path]) -> float:
+    before = os.times()
+    if subprocess.run(command, capture_output=True).returncode > 1:
+        raise SystemExit(f"{command} failed")
+    return sum(os.times()[2:4]) - sum(before[2:4])
+
+
+def check(text: str, folder: Path) -> None:
+    """Run it where torch is not installed, since spaCy imports torch if it can and so flatters the ratio."""
+    (page := folder / "page.md").write_text(
+        re.match(rf"(\s*\S+){{1,{PAGE_WORDS}}}", text)[0], encoding="utf-8"
+    )
+    spacy = [sys.executable, "-c", "import spacy, sys; spacy.load(sys.argv[1])", locate_parser()]
+    ours = [Path(sys.executable).with_name("evenhand"), "check", page]
+    runs = [(processor_seconds(spacy), processor_seconds(ours)) for _ in range(3)]
+    base, seconds = map(statistics.median, zip(*runs, strict=True))
+    print(f"spaCy starts in {base:.2f} s, and check takes {seconds:.2f} s: {seconds / base:.2f} times")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("benchmark", choices=("formats", "speed"))
+    parser.add_argument("benchmark", choices=("formats", "speed", "scale", "check"))
     parser.add_argument("text", type=Path, help="UTF-8, with blank lines between paragraphs")
+    parser.add_argument("--only", nargs="+", choices=LARGE, help="the inputs that scale reads")
+    parser.add_argument("--lines", action="store_true", help="scale finds lines and columns, as check does")
     arguments = parser.parse_args()
+    benchmarks = {
+        "formats": formats,
+        "speed": speed,
+        "scale": partial(scale, only=arguments.only, lines=arguments.lines),
+        "check": check,
+    }
     with tempfile.TemporaryDirectory() as scratch:
-        run = formats if arguments.benchmark == "formats" else speed
-        run(arguments.text.read_text(encoding="utf-8"), Path(scratch))
+        benchmarks[arguments.benchmark](arguments.text.read_text(encoding="utf-8"), Path(scratch))

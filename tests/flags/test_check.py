@@ -1,6 +1,8 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -69,6 +71,23 @@ def test_sarif_has_a_fix_only_where_it_would_spare_the_markup(cli, folder):
     ]
     assert "fixes" not in quoted
     assert "fixes" not in with_markup
+
+
+def test_sarif_places_a_row_and_keeps_the_users_braces_literal(cli, tmp_path):
+    (tmp_path / "bank.csv").write_text("id,text\n{0},Ask a policeman for the way.\n")
+    [result] = json.loads(cli("check", tmp_path, "--format", "sarif").out)["runs"][0]["results"]
+    assert result["message"]["text"].endswith("(row 2 (item {{0}}))")
+    assert result["locations"][0]["physicalLocation"]["region"] == {"startLine": 1}
+
+
+def test_a_check_imports_nothing_that_only_an_audit_or_another_format_needs(folder):
+    code = (
+        "import atexit, sys, evenhand.cli; atexit.register(lambda: print(*sys.modules)); evenhand.cli.main()"
+    )
+    run = subprocess.run([sys.executable, "-c", code, "check", folder], capture_output=True, text=True)
+    assert "generic-he" in run.stdout
+    heavy = {"polars", "scipy", "torch", "openpyxl", "docx", "pptx", "pypdfium2", "py3langid", "nltk"}
+    assert not heavy & set(run.stdout.split())
 
 
 def test_settings_allow_words_and_switch_rules(cli, folder):

@@ -66,3 +66,16 @@ def test_xml_entities_fetch_nothing(files):
 def test_files_beside_the_items_are_read_too(files):
     read = files.read("a.zip", files.zipped(PACKAGE | {"lesson.html": "<p>She ran.</p>"}))
     assert list(read.texts) == ["B", "A", "a.zip/lesson.html"]
+
+
+def test_a_manifest_may_give_its_items_a_base(files):
+    manifest = MANIFEST.replace("items/", "").replace("<resources>", '<resources xml:base="items/">')
+    read = files.read("bank.zip", files.zipped(PACKAGE | {"imsmanifest.xml": manifest}))
+    assert (list(read.texts), read.documents[0].metadata["grade_level"]) == (["B", "A"], "4")
+    assert not read.skipped
+
+
+def test_feedback_and_speech_markup_leave_a_sentence_whole(files):
+    words = 'Ada<feedbackInline>Yes.</feedbackInline> met <s:say-as xmlns:s="urn:s">Henry V</s:say-as> there.'
+    item = f"<assessmentItem><itemBody><p>{words}</p></itemBody></assessmentItem>"
+    assert files.read("a.xml", item).document.text == "Ada met Henry V there."

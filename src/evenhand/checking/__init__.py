@@ -4,33 +4,28 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from evenhand import execution, reading
-from evenhand.checking.diagnostics import Outcome, Region, diagnose
-from evenhand.checking.formats import FORMATS, as_row
+from evenhand.checking.diagnostics import Outcome, diagnose
+from evenhand.checking.formats import FORMATS
 from evenhand.config import load_settings
 from evenhand.flags import RULES, active_rules
 from evenhand.model.documents import Document, LeftOut, Skipped
 from evenhand.model.errors import EvenhandError
-from evenhand.model.schemas import FLAGS
 from evenhand.model.settings import Settings
 from evenhand.pipeline.flagging import find_flags
-from evenhand.reading.formats import format_named
-from evenhand.reading.source import Unreadable, suffix_of
+
+if TYPE_CHECKING:
+    import polars as pl
 
 __all__ = ["FORMATS", "check", "check_settings", "run_check"]
 
 PathLike = str | os.PathLike[str]
 
 _STANDARD_INPUT = Path("-")
-_TABLE = pl.Schema(
-    {"source": pl.String}
-    | dict.fromkeys(Region._fields, pl.Int64)
-    | {"place": pl.String, **FLAGS, "replaces": pl.String, "sentence": pl.String}
-)
+_CHARACTERS_A_ROUND = 10_000_000
+"""So much text is held at once, whatever the corpus."""
 
 
 def check(
@@ -39,17 +34,19 @@ def check(
     config: PathLike | None = None,
     workers: int | None = None,
     **settings: Any,
-) -> pl.DataFrame:
+) -> "pl.DataFrame":
     """The flags in some files and folders, each with its line and column, or its page or item.
 
     `settings` are those of `evenhand.toml`, such as `enable="binary-pair"`. A file that cannot be read
     raises `EvenhandError`, so an empty table always means a clean text.
     """
+    from evenhand.checking.table import as_table  # The command starts sooner without Polars.
+
     listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     outcome = run_check(listed, check_settings(config, settings), workers)
     if outcome.unread:
         raise EvenhandError(f"{outcome.unread[0].source}: {outcome.unread[0].reason}.")
-    return pl.DataFrame([as_row(diagnostic) for diagnostic in outcome.diagnostics], schema=_TABLE)
+    return as_table(outcome)
 
 
 def check_settings(config: PathLike | None, chosen: Mapping[str, Any]) -> Settings:
@@ -63,19 +60,33 @@ def run_check(
 ) -> Outcome:
     execution.Workers(workers)  # refuses a bad number before any reading
     outcome = Outcome()
-    documents = []
-    for item in _read(paths, settings, stdin_name):
+    for documents in _rounds(_read(paths, settings, stdin_name), paths, outcome):
+        for document, flags in find_flags(documents, settings, workers):
+            outcome.diagnostics += [diagnose(document, flag) for flag in flags]
+    return outcome
+
+
+def _rounds(
+    items: Iterable[Document | Skipped | LeftOut], paths: Sequence[Path], outcome: Outcome
+) -> Iterator[list[Document]]:
+    """The documents, some at a time. What is to be said of the rest goes into `outcome`."""
+    documents: list[Document] = []
+    characters = 0
+    for item in items:
         if isinstance(item, Document):
             documents.append(item)
+            characters += len(item.text)
             outcome.sources.add(item.source)
             outcome.warnings += _mistyped_ignores(item)
         elif isinstance(item, Skipped) and _had_nothing_to_check(item, paths):
             outcome.warnings.append(f"{item.source} was passed over: {item.reason}.")
         elif isinstance(item, Skipped):
             outcome.unread.append(item)
-    for document, flags in find_flags(documents, settings, workers):
-        outcome.diagnostics += [diagnose(document, flag) for flag in flags]
-    return outcome
+        if characters >= _CHARACTERS_A_ROUND:
+            yield documents
+            documents, characters = [], 0
+    if documents:
+        yield documents
 
 
 def _read(
@@ -102,11 +113,9 @@ def _is_empty(skipped: Skipped) -> bool:
 
 def _had_nothing_to_check(skipped: Skipped, paths: Sequence[Path]) -> bool:
     """An empty file, or a picture that lay in a folder, unlike a broken file or one asked for by name."""
-    try:
-        format_named(suffix_of(skipped.source))
-    except Unreadable:
-        return Path(skipped.source) not in paths
-    return _is_empty(skipped)
+    if reading.has_known_format(skipped.source):
+        return _is_empty(skipped)
+    return Path(skipped.source) not in paths
 
 
 def _mistyped_ignores(document: Document) -> list[str]:

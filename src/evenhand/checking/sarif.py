@@ -1,6 +1,7 @@
 """The outcome of a check in SARIF 2.1.0, which code hosts and editors read."""
 
 import os
+import re
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ def sarif(outcome: Outcome) -> Json:
         for rule in RULES
     ]
     failures = [
-        {"level": "error", "message": {"text": f"{skipped.source}: {skipped.reason}"}}
+        {"level": "error", "message": _message(f"{skipped.source}: {skipped.reason}")}
         for skipped in outcome.unread
     ]
     run = {
@@ -42,12 +43,15 @@ def _result(diagnostic: Diagnostic) -> Json:
         location["physicalLocation"]["region"] = _region(diagnostic.region) | {"snippet": {"text": flag.text}}
     elif diagnostic.place:
         location["logicalLocations"] = [{"name": diagnostic.place}]
+        # Code hosts show a result only if it has a line, and they do not show logical locations.
+        location["physicalLocation"]["region"] = {"startLine": 1}
+    place = f" ({diagnostic.place})" if diagnostic.place else ""
     advice = "" if flag.suggestion is None else f'Write "{flag.suggestion}" for "{diagnostic.replaces}".'
     result: Json = {
         "ruleId": flag.rule,
         "ruleIndex": [rule.name for rule in RULES].index(flag.rule),
         "level": "note" if flag.quoted else "warning",
-        "message": {"text": f"{flag.message} {advice}".strip()},
+        "message": _message(f"{flag.message} {advice}".strip() + place),
         "locations": [location],
         "properties": {"sentence": diagnostic.sentence, "quoted": flag.quoted},
     }
@@ -57,8 +61,14 @@ def _result(diagnostic: Diagnostic) -> Json:
             "insertedContent": {"text": flag.suggestion},
         }
         change = {"artifactLocation": artifact, "replacements": [replacement]}
-        result["fixes"] = [{"description": {"text": advice}, "artifactChanges": [change]}]
+        result["fixes"] = [{"description": _message(advice), "artifactChanges": [change]}]
     return result
+
+
+def _message(text: str) -> Json:
+    """In a message, braces mark a placeholder and "[text](address)" a link. The user's words are neither."""
+    text = " ".join(text.split()).replace("{", "{{").replace("}", "}}")
+    return {"text": re.sub(r"[][\\]", r"\\\g<0>", text) if "](" in text else text}
 
 
 def _region(region: Region) -> Json:

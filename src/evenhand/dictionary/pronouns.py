@@ -84,7 +84,7 @@ def _is_worth_parsing(sense: Sense, person: Person | None, roles: Set[str]) -> b
 def _generic(
     doc: Doc, sense: Sense, person: Person | None, label: Label | None, roles: Set[str]
 ) -> Iterator[Usage]:
-    paired = {token for pair in pronoun_pairs(doc) for token in pair}
+    paired = {token for pair in pronoun_pairs(doc, doc.text) for token in pair}
     quotations = [range(*found.span()) for found in _QUOTATION.finditer(doc.text)]
     stated = {label and label.gender, *(stated_gender(spelling(word)) for word in sense.headwords)}
     for gender, rule in RULES.items():
@@ -145,7 +145,7 @@ def _rewrite(pronouns: Sequence[Token]) -> Edit:
 
 
 def _inclusive(doc: Doc, person: Person | None) -> Iterator[Usage]:
-    for pair in pronoun_pairs(doc)[:1]:
+    for pair in pronoun_pairs(doc, doc.text)[:1]:
         yield Usage("inclusive", pair.start_char, pair.end_char)
     they = next((token for token in doc if _THEY.fullmatch(token.text)), None)
     if person and they is not None and _is_singular(they):

@@ -27,6 +27,7 @@ PAIR = re.compile(
 )
 
 
-def pronoun_pairs(doc: Doc) -> list[Span]:
-    spans = (doc.char_span(*match.span(), alignment_mode="expand") for match in PAIR.finditer(doc.text))
+def pronoun_pairs(doc: Doc, text: str) -> list[Span]:
+    """`text` is the Doc's, which spaCy would put together again token by token."""
+    spans = (doc.char_span(*match.span(), alignment_mode="expand") for match in PAIR.finditer(text))
     return [span for span in spans if span is not None]

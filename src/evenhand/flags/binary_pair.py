@@ -15,8 +15,7 @@ from evenhand.flags.rule import Hit, Rule
 
 
 def find(passage: Passage) -> Iterator[Hit]:
-    spans = (passage.doc.char_span(*m.span(), alignment_mode="expand") for m in PAIR.finditer(passage.text))
-    for _, group in groupby(filter(None, spans), key=lambda pair: pair.sent.start):
+    for _, group in groupby(passage.pairs, key=lambda pair: pair.sent.start):
         pairs = list(group)
         message = f'"{pairs[0].text}" leaves out people who use neither.'
         yield Hit(pairs[0], message, _rewrite(passage, pairs))

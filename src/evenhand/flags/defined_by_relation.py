@@ -18,7 +18,7 @@ _SENTENCES_BACK = 3
 def find(passage: Passage) -> Iterator[Hit]:
     kinds = {word: kind for kind, *words in wordlists.rows("flags/relations.tsv") for word in words}
     people: dict[tuple[str, str], list[Token]] = defaultdict(list)
-    for token in passage.doc:
+    for token in passage.tokens(kinds):
         if token.text in kinds and _is_whole_noun(token) and (owner := _owner_name(passage, token)):
             people[owner, token.text].append(token)
     for (owner, relation), nouns in people.items():
@@ -74,7 +74,7 @@ def _name(mention: Mention) -> str:
 def _has_own_identity(passage: Passage, noun: Token, owner: str) -> bool:
     if is_predicate(noun) or equated(noun) or (noun.dep_ == "nsubj" and children(noun.head, "attr")):
         return True
-    if any(m.kind == "name" or (m.kind == "noun" and not m.marked) for m in passage.chain(noun)):
+    if any(m.kind == "name" or not m.marked for m in passage.descriptions(noun)):
         return True
     return _may_be_named_nearby(passage, noun, owner)
 

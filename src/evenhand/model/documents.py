@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,6 +16,12 @@ def field_name(written: str) -> str:
     """A column's one spelling: "Grade Level", "gradeLevel" and "GRADE-LEVEL" are "grade_level"."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", written)
     return "_".join(re.findall(r"[^\W_]+", spaced.casefold())) or written.strip()
+
+
+def lies_in(spans: Sequence[tuple[int, int]], offset: int) -> bool:
+    """For spans that are in order and do not overlap."""
+    index = bisect_right(spans, offset, key=lambda span: span[0])
+    return index > 0 and offset < spans[index - 1][1]
 
 
 @dataclass(frozen=True)
@@ -101,7 +108,7 @@ class Document:
         )
 
     def is_quoted(self, offset: int) -> bool:
-        return any(start <= offset < end for start, end in self.quotations)
+        return lies_in(self.quotations, offset)
 
 
 @dataclass(frozen=True)

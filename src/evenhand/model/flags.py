@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import polars as pl
-
 THROUGH = "defined-through-counterpart"
 """The one rule that only dictionaries have. An `evenhand.toml` that names it must serve texts too."""
 
@@ -24,21 +22,3 @@ class Flag:
     quoted: bool = False
     sentence_start: int = 0
     sentence_end: int = 0
-
-
-FLAGS = pl.Schema(
-    {
-        "document": pl.String,
-        "start": pl.Int64,
-        "end": pl.Int64,
-        "text": pl.String,
-        "rule": pl.String,
-        "message": pl.String,
-        "suggestion": pl.String,
-        "fix_start": pl.Int64,
-        "fix_end": pl.Int64,
-        "quoted": pl.Boolean,
-        "sentence_start": pl.Int64,
-        "sentence_end": pl.Int64,
-    }
-)

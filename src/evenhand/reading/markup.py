@@ -18,7 +18,8 @@ Element = etree._Element
 _INLINE_TAGS = """a abbr acronym b bdi bdo big cite code data dfn em font i img ins kbd label mark nobr q
 ruby s samp small span strike strong sub sup time tt u var wbr math mrow mi mn mo ms mtext msup msub
 msubsup mfrac msqrt mroot mstyle mfenced mover munder mspace semantics hottext inlinechoiceinteraction
-inlinechoice gap textentryinteraction printedvariable templateinline"""
+inlinechoice gap textentryinteraction printedvariable templateinline feedbackinline endattemptinteraction
+rb sayas phoneme emphasis prosody voice"""
 _UNSEEN_TAGS = "head title script style template noscript iframe del rt rp annotation annotationxml button"
 _INLINE = frozenset(_INLINE_TAGS.split())
 _UNSEEN = frozenset(_UNSEEN_TAGS.split())

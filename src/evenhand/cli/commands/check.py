@@ -33,6 +33,9 @@ def command(
 
     Exits with 0 when there are no flags, 1 when there are some, and 2 on an error. No file is changed.
     """
+    from evenhand import assets
+
+    assets.import_spacy_alone()
     from evenhand.checking import FORMATS, check_settings, run_check
 
     chosen = options.given(

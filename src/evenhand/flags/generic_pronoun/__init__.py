@@ -13,7 +13,6 @@ from spacy.tokens import Token
 
 from evenhand.english.edits import word_after
 from evenhand.english.grammar import children, determiner, is_past
-from evenhand.english.pronoun_pairs import pronoun_pairs
 from evenhand.english.they import singular_they
 from evenhand.flags.generic_pronoun.antecedents import Antecedent, antecedent
 from evenhand.flags.generic_pronoun.generality import CERTAIN, DOUBTFUL, LIKELY, OPEN, generality
@@ -25,11 +24,11 @@ _PROBABILITY_NEEDED = {CERTAIN: 0.0, LIKELY: 0.02, OPEN: 0.3, DOUBTFUL: 0.95}
 
 def find(passage: Passage, forms: frozenset[str]) -> Iterator[Hit]:
     """One hit for each person in each sentence, since their pronouns have to change together."""
-    paired = {token for pair in pronoun_pairs(passage.doc) for token in pair}
+    paired = {token for pair in passage.pairs for token in pair}
     groups: dict[tuple[int, Token], list[tuple[Token, Antecedent]]] = defaultdict(list)
     proverbs: dict[int, list[Token]] = {}
-    for token in passage.doc:
-        if token.lower_ not in forms or token in paired or _is_not_used_as_a_pronoun(token):
+    for token in passage.tokens(forms):
+        if token in paired or _is_not_used_as_a_pronoun(token):
             continue
         if token.sent.start in proverbs or _opens_a_proverb(passage, token):
             proverbs.setdefault(token.sent.start, []).append(token)

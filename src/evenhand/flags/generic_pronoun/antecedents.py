@@ -40,7 +40,7 @@ def antecedent(passage: Passage, pronoun: Token) -> Antecedent | None:
     noun = linked or _nearest_noun(passage, pronoun)
     if noun is None or _has_a_gender(noun) or any(map(_is_someone_known, equated(noun))):
         return None
-    known = [mention for mention in passage.chain(pronoun) if _is_particular(mention)]
+    known = [mention for mention in passage.descriptions(pronoun) if _is_particular(mention)]
     if linked and known and known[0].start < noun.idx and determiner(noun) in UNSPECIFIC:
         known = []  # "A lawyer" cannot point back to Lincoln, so the resolver has joined two chains.
     if known and noun.sent != pronoun.sent:
@@ -78,9 +78,7 @@ def _is_person_noun(passage: Passage, token: Token) -> bool:
 
 def _linked_noun(passage: Passage, pronoun: Token) -> Token | None:
     end = pronoun.sent.end_char
-    others = [
-        mention for mention in passage.chain(pronoun) if mention.kind != "pronoun" and mention.start < end
-    ]
+    others = [mention for mention in passage.descriptions(pronoun) if mention.start < end]
     before = [mention for mention in others if mention.start < pronoun.idx and mention.role != "predicate"]
     for mention in before[-1:] or others[:1]:
         noun = passage.head(mention)
@@ -92,8 +90,7 @@ def _linked_noun(passage: Passage, pronoun: Token) -> Token | None:
 def _nearest_noun(passage: Passage, pronoun: Token) -> Token | None:
     """In the latest sentence that offers one: the subject that governs the pronoun, or any subject."""
     paragraph_start, _ = passage.paragraph(pronoun)
-    starts = [word for word in passage.nearby(pronoun, _SENTENCES_BACK) if word.is_sent_start]
-    for sentence in (word.sent for word in reversed(starts)):
+    for sentence in reversed(list(passage.nearby(pronoun, _SENTENCES_BACK).sents)):
         if sentence.end_char <= paragraph_start:
             break
         if nouns := [

@@ -88,9 +88,8 @@ def _introduction(passage: Passage, noun: Token) -> Token:
     if determiner(noun) not in ("the", "that", "this"):
         return noun
     earlier = passage.doc[passage.nearby(noun, _SENTENCES_BACK).start : noun.i]
-    return next(
-        (t for t in reversed(earlier) if t.lower_ == noun.lower_ and determiner(t) in UNSPECIFIC), noun
-    )
+    namesakes = (word for word in reversed(earlier) if word.lower == noun.lower)
+    return next((word for word in namesakes if determiner(word) in UNSPECIFIC), noun)
 
 
 def _is_episode(verb: Token) -> bool:

@@ -19,6 +19,7 @@ from evenhand.reading.records import Passages
 from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, suffix_of
 
 _MANIFEST = "imsmanifest.xml"
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _ITEM = "assessmentitem"
 _NOT_SHOWN = frozenset(("cataloginfo", "stylesheet"))
 _FEEDBACK = frozenset(("feedbackinline", "feedbackblock", "modalfeedback"))
@@ -78,7 +79,7 @@ def read_package(package: ItemPackage, settings: Settings) -> Iterator[Result]:
         yield Skipped(package.manifest.path, str(error))
         resources = []
     listed = {
-        resolve(_member(package.manifest), node.get("href", "")): _metadata(node)
+        _target(package.manifest, node): _metadata(node)
         for node in resources
         if "item" in node.get("type", "")
     }
@@ -105,6 +106,12 @@ def read_package(package: ItemPackage, settings: Settings) -> Iterator[Result]:
     for name, root in stimuli:
         if name not in package.used:
             yield from _item(package.files[name], root, package, {}, settings)
+
+
+def _target(manifest: File, resource: Element) -> str:
+    """A resource's href starts from the xml:base of each element around it."""
+    bases = [node.get(_XML_BASE, "") for node in (resource, *resource.iterancestors())]
+    return resolve(_member(manifest), posixpath.join(*reversed(bases), resource.get("href", "")))
 
 
 def _member(file: File) -> str:
