@@ -17,13 +17,15 @@ import polars as pl
 
 from evenhand import measures, stats
 from evenhand.comparing.differences import differences
-from evenhand.measures.agency_lexicon import load_lexicon
 from evenhand.model.audit import DOCUMENTS, SECTIONS
 from evenhand.model.comparison import Edition
 from evenhand.model.findings import Wording
 from evenhand.model.mentions import Mention
-from evenhand.model.schemas import MENTIONS
+from evenhand.model.parts import Tables
+from evenhand.model.schemas import FLAGS, MENTIONS
 from evenhand.model.settings import Settings
+from evenhand.pipeline.measuring import read_lexicon
+from evenhand.scratch import Scratch
 from evenhand.verdicts import Tally, cell_keys, conclude
 
 DATA = Path(__file__).parent.parent.parent / "shared" / "data"
@@ -138,7 +140,7 @@ def hard(rng):
 
 
 def agency(_):
-    ours, theirs = load_lexicon(None), load_lexicon(str(DATA / "agency_power.csv"))
+    ours, theirs = read_lexicon(None), read_lexicon(str(DATA / "agency_power.csv"))
     table = np.array([[len(ours[a] & theirs[b]) for b in ("high", "low")] for a in ("high", "low")])
     shared = table.sum()
     agreed, by_chance = table.trace() / shared, table.sum(axis=0) @ table.sum(axis=1) / shared**2
@@ -155,7 +157,9 @@ def speed(rng):
     for people, groups in sizes:
         tables = item_bank(rng, people, groups)
         start = time.process_time()
-        measures.measure(*tables, Settings(by=("group",)))
+        measures.measure(
+            tables, Settings(by=("group",)), read_lexicon(None), Scratch(in_memory=tables.is_one_part)
+        )
         seconds.append(time.process_time() - start)
         print(f"{people:,} people, {groups} groups: {seconds[-1]:.1f} s, x{seconds[-1] / seconds[0]:.1f}")
 
@@ -184,7 +188,8 @@ def item_bank(rng, people, groups):
     sections = pl.DataFrame(
         [(name, 0, 5, None, None, None, "body", 1, 2) for name in names], SECTIONS, orient="row"
     )
-    return mentions, documents.with_columns(group=(pl.int_range(pl.len()) % groups).cast(pl.String)), sections
+    documents = documents.with_columns(group=(pl.int_range(pl.len()) % groups).cast(pl.String))
+    return Tables(documents.lazy(), sections.lazy(), mentions.lazy(), pl.LazyFrame(schema=FLAGS))
 
 
 if __name__ == "__main__":

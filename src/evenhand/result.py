@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import polars as pl
 
 from evenhand import folders, store, tables
 from evenhand.model.audit import Results
-from evenhand.pipeline import measuring
+from evenhand.model.parts import height
 
 PathLike = str | os.PathLike[str]
 
@@ -17,49 +18,57 @@ _COPIES = {"source": str, "path": str, "placed": int, "unplaced": list[str], "pr
 
 
 class Audit:
-    """The result of `audit`, `audit_texts` or `load`. docs/output.md describes each table."""
+    """The result of `audit`, `audit_texts` or `load`. docs/output.md describes each table.
+
+    A large audit stays on disk, and each table comes into memory when it is first asked for.
+    """
 
     def __init__(self, results: Results):
         self._results = results
 
+    def __reduce__(self) -> tuple[type["Audit"], tuple[Results]]:
+        return Audit, (store.in_memory(self._results),)
+
     def __repr__(self) -> str:
-        sizes = (f"{name}={getattr(self, name).height}" for name in ("documents", "mentions", "flags"))
+        sizes = (
+            f"{name}={height(getattr(self._results, name))}" for name in ("documents", "mentions", "flags")
+        )
         return f"Audit({', '.join(sizes)}, findings={len(self._results.findings)})"
 
-    @property
+    @cached_property
     def documents(self) -> pl.DataFrame:
         """One row for each file or item, with its text and metadata."""
-        return self._results.documents
+        return self._results.documents.collect()
 
-    @property
+    @cached_property
     def sections(self) -> pl.DataFrame:
         """The heading, page and chapter of each stretch of text."""
-        return self._results.sections
+        return self._results.sections.collect()
 
-    @property
+    @cached_property
     def mentions(self) -> pl.DataFrame:
         """One row for each reference to a person, with its gender and the evidence for that."""
-        return self._results.mentions
+        return self._results.mentions.collect()
 
-    @property
+    @cached_property
     def people(self) -> pl.DataFrame:
         """One row for each individual, most mentioned first."""
-        return self._results.cast
+        return self._results.cast.collect()
 
-    @property
+    @cached_property
     def flags(self) -> pl.DataFrame:
         """The places that an editor should look at."""
-        return self._results.flags
+        return self._results.flags.collect()
 
     @property
     def findings(self) -> pl.DataFrame:
         """One row for each measure of the whole corpus, of a group or of a word."""
         return tables.findings_table(self._results.findings)
 
-    @property
+    @cached_property
     def evidence(self) -> pl.DataFrame:
         """The mentions behind each count of each finding."""
-        return self._results.evidence
+        return self._results.evidence.collect()
 
     @property
     def skipped(self) -> pl.DataFrame:
@@ -81,6 +90,8 @@ class Audit:
 
     def correct(self, corrections: PathLike) -> "Audit":
         """A new audit with this corrections.csv applied to the original labels. Loads no model."""
+        from evenhand.pipeline import measuring
+
         rows = measuring.read_corrections(Path(corrections))
         return Audit(measuring.remeasure(self._results, self._results.settings, rows))
 

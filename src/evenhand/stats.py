@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, special, stats
+from scipy import optimize, special
 
 Cells = Sequence[float]
 Units = NDArray[np.int64]
@@ -91,11 +91,22 @@ def share_interval(part: float, rest: float, effect: float, confidence: float) -
     return float(low), float(high)
 
 
+def wilson_interval(part: int, whole: int) -> tuple[float, float]:
+    """At 95%, of a share of things that were drawn one by one."""
+    from scipy.stats import binomtest
+
+    low, high = binomtest(part, whole).proportion_ci(method="wilson")
+    return float(low), float(high)
+
+
 def adjust(p_values: Sequence[float]) -> tuple[list[float], float]:
     """Benjamini and Hochberg's adjusted p-values, and a raw p-value that parts those kept from the rest."""
     if not p_values:
         return [], ALPHA
-    adjusted: list[float] = stats.false_discovery_control(p_values).tolist()
+    # SciPy has this too, but importing scipy.stats takes longer than measuring a book.
+    order = np.argsort(p_values)
+    scaled = np.asarray(p_values)[order] * (len(order) / np.arange(1, len(order) + 1))
+    adjusted: list[float] = np.minimum.accumulate(scaled[::-1])[::-1][np.argsort(order)].tolist()
     kept = sum(value < ALPHA for value in adjusted)
     return adjusted, ALPHA * min(kept + 1, len(adjusted)) / len(adjusted)
 
@@ -125,6 +136,8 @@ class TTest(NamedTuple):
 
 def t_test(male: Sequence[float], female: Sequence[float], paired: bool) -> TTest | None:
     """Welch's test, or the paired one, beside the paper's Student's test. None if no score varies."""
+    from scipy.stats import ttest_ind_from_stats
+
     samples = [np.subtract(male, female)] if paired else [np.asarray(male), np.asarray(female)]
     if not any(np.ptp(sample) > 1e-12 for sample in samples):
         return None
@@ -135,7 +148,7 @@ def t_test(male: Sequence[float], female: Sequence[float], paired: bool) -> TTes
     summaries = [
         value for sample in (male, female) for value in (np.mean(sample), np.std(sample, ddof=1), len(sample))
     ]
-    theirs = ours if paired else stats.ttest_ind_from_stats(*summaries).pvalue
+    theirs = ours if paired else ttest_ind_from_stats(*summaries).pvalue
     return TTest(float(ours), float(theirs), error, float(freedom))
 
 

@@ -1,7 +1,10 @@
 """An audit's tables and audit.json, to and from a folder. docs/output.md describes the format."""
 
-from dataclasses import dataclass, fields
-from io import BytesIO
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,12 +12,14 @@ import polars as pl
 from pydantic import TypeAdapter, ValidationError
 
 from evenhand import folders
+from evenhand.model import parts
 from evenhand.model.audit import Description, Results
 from evenhand.model.corrections import Change, Correction, Corrections, Outcome
 from evenhand.model.documents import LeftOut, Skipped
 from evenhand.model.errors import EvenhandError
 from evenhand.model.findings import Finding
 from evenhand.model.settings import Settings
+from evenhand.scratch import Scratch, scan, sink
 
 Summary = TypeVar("Summary")
 
@@ -46,10 +51,10 @@ class _Summary:
 
 def summarise(results: Results) -> dict[str, Any]:
     """What goes in audit.json."""
-    parts = {field.name: getattr(results, field.name) for field in fields(_Summary)}
+    values = {field.name: getattr(results, field.name) for field in fields(_Summary)}
     if results.corrections:
-        parts["corrections"] = _CorrectionsSummary(results.corrections.outcomes, results.corrections.changes)
-    summary: dict[str, Any] = TypeAdapter(_Summary).dump_python(_Summary(**parts), mode="json")
+        values["corrections"] = _CorrectionsSummary(results.corrections.outcomes, results.corrections.changes)
+    summary: dict[str, Any] = TypeAdapter(_Summary).dump_python(_Summary(**values), mode="json")
     return summary
 
 
@@ -73,14 +78,48 @@ def read_summary(folder: Path, kind: str, shape: type[Summary]) -> Summary:
 
 
 def load(folder: Path) -> Results:
+    """The results hold a copy of the tables, so they outlast the folder."""
+    copies = Scratch()
+
+    def copied(path: Path) -> Path:
+        with folders.explained(Path(tempfile.gettempdir())):
+            return shutil.copyfile(path, copies.new_path())
+
+    return replace(_open(folder, copied), keep=copies)
+
+
+def open_in_place(folder: Path) -> Results:
+    """The results may read the folder's own files, so they are good only until it changes."""
+    return _open(folder, lambda path: path)
+
+
+def _open(folder: Path, source: Callable[[Path], Path]) -> Results:
     summary = read_summary(folder, KIND, _Summary)
-    parts: dict[str, Any] = vars(summary) | {name: read_table(folder, name) for name in _TABLES}
-    if summary.corrections:
-        originals = (read_table(folder, name) for name in _ORIGINALS)
-        parts["corrections"] = Corrections(
-            summary.corrections.outcomes, summary.corrections.changes, *originals
-        )
-    return Results(**parts)
+    is_small = all(whole.words + whole.documents < parts.PART_WORDS for whole in summary.corpus[:1])
+
+    def table(name: str) -> pl.LazyFrame:
+        if is_small:
+            return read_table(folder, name).lazy()
+        with _damage_explained(path := folder / f"{name}.parquet"):
+            scan(path).collect_schema()
+        return scan(source(path))
+
+    found: dict[str, Any] = vars(summary) | {name: table(name) for name in _TABLES}
+    if made := summary.corrections:
+        found["corrections"] = Corrections(made.outcomes, made.changes, *map(table, _ORIGINALS))
+    return Results(**found)
+
+
+def in_memory(results: Results) -> Results:
+    """The same results, resting on no file."""
+
+    def collected(owner: object, names: Sequence[str]) -> dict[str, Any]:
+        return {name: getattr(owner, name).collect().lazy() for name in names}
+
+    corrections = results.corrections and replace(
+        results.corrections, **collected(results.corrections, _ORIGINALS)
+    )
+    return replace(results, **collected(results, _TABLES), corrections=corrections, keep=None)
 
 
 def saved_corrections(folder: Path) -> list[Correction]:
@@ -94,16 +133,18 @@ def saved_corrections(folder: Path) -> list[Correction]:
         return []
 
 
-def write_table(folder: Path, name: str, table: pl.DataFrame) -> None:
-    # Python does the writing, so that a full disk is an OSError and a path is never taken for a pattern.
-    buffer = BytesIO()
-    table.write_parquet(buffer)
-    (folder / f"{name}.parquet").write_bytes(buffer.getbuffer())
+def write_table(folder: Path, name: str, table: pl.DataFrame | pl.LazyFrame) -> None:
+    sink(table.lazy(), folder / f"{name}.parquet")
 
 
 def read_table(folder: Path, name: str) -> pl.DataFrame:
-    path = folder / f"{name}.parquet"
-    try:
+    with _damage_explained(path := folder / f"{name}.parquet"):
         return pl.read_parquet(path.read_bytes())
+
+
+@contextmanager
+def _damage_explained(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (OSError, pl.exceptions.PolarsError) as error:
         raise EvenhandError(f"{path} is missing or damaged. Restore it, or audit the text again.") from error

@@ -1,7 +1,7 @@
 """Turns the counts of a whole report into findings: tests, one correction for their number, verdicts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy import special
 
 from evenhand import sentences, stats
 from evenhand.coin_toss import CoinToss
-from evenhand.model.findings import Finding, Verdict, Wording
+from evenhand.model.findings import Finding, Identity, Verdict, Wording
 
 FEWEST_UNITS = 5
 """No test is made with fewer people than this in either gender or either category."""
@@ -61,28 +61,32 @@ def cells_of(finding: Finding) -> list[int]:
     return [finding.counts.get(key, 0) for key in cell_keys(list(finding.labels))]
 
 
-def conclude(items: Sequence[Tally | Scores], paper: bool = False) -> list[Finding]:
+def conclude(items: Iterable[Tally | Scores], paper: bool = False) -> list[Finding]:
     """One finding for each item. With `paper`, the verdicts rest on Zhu et al.'s tests in place of ours."""
-    tested = [_test_tally(item, paper) if isinstance(item, Tally) else _test_scores(item) for item in items]
-    adjusted, threshold = stats.adjust([finding.p_value for finding in tested if finding.p_value is not None])
+    findings: list[Finding] = []
+    kept: list[tuple[Wording, bool, CoinToss | None]] = []
+    for item in items:
+        finding, toss = _test_tally(item, paper) if isinstance(item, Tally) else (_test_scores(item), None)
+        findings.append(finding)
+        kept.append((item.wording, isinstance(item, Tally), toss))
+    adjusted, threshold = stats.adjust([item.p_value for item in findings if item.p_value is not None])
     remaining = iter(adjusted)
-    findings = []
-    for item, finding in zip(items, tested, strict=True):
+    for index, (finding, (wording, is_tally, toss)) in enumerate(zip(findings, kept, strict=True)):
         if finding.p_value is not None:
-            finding = _judge(finding, finding.p_value, next(remaining), threshold, _coin_toss(item, paper))
-        if isinstance(item, Tally):
-            finding = _with_shares(finding)
-        findings.append(sentences.put_in_words(finding, item.wording))
+            finding = _judge(finding, finding.p_value, next(remaining), threshold, toss)
+        findings[index] = sentences.put_in_words(_with_shares(finding) if is_tally else finding, wording)
     return findings
 
 
-def leanings(tallies: Sequence[Tally], paper: bool) -> list[Verdict | None]:
-    """Which way `conclude` would find that each tally leans, without the cost of intervals and sentences."""
-    tested = [_test_tally(tally, paper) for tally in tallies]
-    adjusted = iter(stats.adjust([item.p_value for item in tested if item.p_value is not None])[0])
-    return [
-        _lean(item) if item.p_value is not None and next(adjusted) < stats.ALPHA else None for item in tested
+def leanings(tallies: Iterable[Tally], paper: bool) -> dict[Identity, Verdict]:
+    """The tallies that `conclude` would find to lean, without the cost of intervals and sentences."""
+    tested = [
+        (finding.identity, _lean(finding), finding.p_value)
+        for finding, _ in (_test_tally(tally, paper) for tally in tallies)
+        if finding.p_value is not None
     ]
+    adjusted, _ = stats.adjust([p_value for _, _, p_value in tested])
+    return {key: lean for (key, lean, _), value in zip(tested, adjusted, strict=True) if value < stats.ALPHA}
 
 
 def _lean(finding: Finding) -> Verdict:
@@ -94,24 +98,24 @@ def _untested(item: Tally | Scores, counts: dict[str, int]) -> Finding:
     return Finding(item.measure, item.group, counts, None, None, None, "too few to tell", item.by, item.term)
 
 
-def _test_tally(tally: Tally, paper: bool) -> Finding:
-    finding = replace(_untested(tally, tally.counts), labels=tally.wording.labels)
-    cells = cells_of(finding)
+def _test_tally(tally: Tally, paper: bool) -> tuple[Finding, CoinToss | None]:
+    cells = [tally.counts.get(key, 0) for key in cell_keys(list(tally.wording.labels))]
     paper_p_value = stats.paper_p_value(cells)
-    effect, p_value = 1.0, None
+    effect, p_value, toss = 1.0, None, None
     if paper:
         # The paper asks only whether men outnumber women. A book mostly of women gets the mirror test.
         is_mirrored = len(cells) == 2 and cells[1] > cells[0]
         p_value = stats.paper_p_value(cells[::-1]) if is_mirrored else paper_p_value
     elif stats.fewest_units(cells if tally.units is None else tally.units) >= FEWEST_UNITS:
         effect = 1.0 if tally.units is None else stats.design_effect(tally.units)
-        toss = _coin_toss(tally, paper)
+        toss = CoinToss(tally.units) if tally.units is not None and CoinToss.suits(tally.units) else None
         p_value = toss.p_value() if toss else stats.p_value(cells, effect)
     log_odds = z_score = None
     if tally.prior and paper_p_value is not None:
         log_odds, z_score = stats.shrunk_log_odds(cells, tally.prior)
-    return replace(
-        finding,
+    finding = replace(
+        _untested(tally, tally.counts),
+        labels=tally.wording.labels,
         odds_ratio=stats.odds_ratio(cells),
         p_value=p_value,
         paper_p_value=paper_p_value,
@@ -122,11 +126,7 @@ def _test_tally(tally: Tally, paper: bool) -> Finding:
         log_odds=log_odds,
         z_score=z_score,
     )
-
-
-def _coin_toss(item: Tally | Scores, paper: bool) -> CoinToss | None:
-    units = item.units if isinstance(item, Tally) and not paper else None
-    return CoinToss(units) if units is not None and CoinToss.suits(units) else None
+    return finding, toss
 
 
 def _test_scores(scores: Scores) -> Finding:

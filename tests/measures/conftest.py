@@ -6,8 +6,11 @@ import pytest
 from evenhand import measures
 from evenhand.model.audit import DOCUMENTS, SECTIONS
 from evenhand.model.mentions import Mention
-from evenhand.model.schemas import MENTIONS
+from evenhand.model.parts import Tables
+from evenhand.model.schemas import FLAGS, MENTIONS
 from evenhand.model.settings import Settings
+from evenhand.pipeline import measuring
+from evenhand.scratch import Scratch
 
 
 class Book:
@@ -53,14 +56,20 @@ class Book:
         ]
         divided = {section[0] for section in self.sections}
         plain = [(name, 0, 0, None, None, None, "body", 1, 1) for name in self.texts if name not in divided]
-        return (
-            pl.DataFrame(rows, schema=MENTIONS, orient="row"),
-            pl.DataFrame(documents, schema=DOCUMENTS, orient="row").with_columns(columns),
-            pl.DataFrame(self.sections + plain, schema=SECTIONS, orient="row"),
+        return Tables(
+            pl.LazyFrame(documents, schema=DOCUMENTS, orient="row").with_columns(columns),
+            pl.LazyFrame(self.sections + plain, schema=SECTIONS, orient="row"),
+            pl.LazyFrame(rows, schema=MENTIONS, orient="row"),
+            pl.LazyFrame(schema=FLAGS),
         )
 
     def measure(self, **settings):
-        self.findings, self.evidence = measures.measure(*self.tables(), Settings(**settings))
+        tables = self.tables()
+        chosen = measuring.checked(Settings(**settings), tables.columns)
+        lexicon = measuring.read_lexicon(chosen.agency_lexicon)
+        measured = measures.measure(tables, chosen, lexicon, Scratch(in_memory=True))
+        self.findings, self.overview = measured.findings, measured.overview
+        self.evidence, self.cast = measured.evidence.collect(), measured.cast.collect()
         return self
 
     def finding(self, measure, group=None, term=None):

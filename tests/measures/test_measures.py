@@ -5,9 +5,10 @@ from dataclasses import asdict
 
 import pytest
 
-from evenhand import measures, wordlists
+from evenhand import wordlists
 from evenhand.model.errors import EvenhandError
 from evenhand.model.settings import Settings
+from evenhand.pipeline import measuring
 
 
 def test_text_without_people_has_every_measure_and_no_verdict(book):
@@ -16,8 +17,8 @@ def test_text_without_people_has_every_measure_and_no_verdict(book):
     assert {finding.verdict for finding in book.findings} == {"too few to tell"}
     assert book.finding("distribution").counts == {"female": 0, "male": 0, "nonbinary": 0, "unknown": 0}
     assert book.evidence.is_empty()
-    assert measures.cast(*book.tables(), Settings()).is_empty()
-    assert measures.describe(*book.tables()[:2], Settings())["female_share"] is None
+    assert book.cast.is_empty()
+    assert book.overview["female_share"] is None
 
 
 def test_groups_and_generic_people_are_mentions_but_not_distinct_people(book):
@@ -134,9 +135,10 @@ def test_a_users_agency_lexicon_replaces_ours(book, tmp_path, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (None, "cannot read"),
-        (b"\x00\xff\x01" * 50, "header row"),
-        (b"verb,agency\nrun,high\nsit,lowish\n", "line 3: 'lowish'"),
+        (None, "cannot be opened"),
+        (b"\x00\xff\x01" * 50, "binary data"),
+        (b"word,rating\nrun,high\n", "no header row has the columns verb, agency"),
+        (b"verb,agency\nrun,high\nsit,lowish\n", "row 3: 'lowish'"),
         (b"verb,agency\nrun,high\nrun,low\n", "rated twice"),
         (b"verb,agency\nrun,high\n", "one of low"),
     ],
@@ -145,7 +147,7 @@ def test_a_bad_agency_lexicon_is_refused_before_any_parsing(book, tmp_path, cont
     if content:
         (tmp_path / "verbs.csv").write_bytes(content)
     with pytest.raises(EvenhandError, match=message):
-        measures.check(book.tables()[1], Settings(agency_lexicon=str(tmp_path / "verbs.csv")))
+        measuring.checked(Settings(agency_lexicon=str(tmp_path / "verbs.csv")), [])
 
 
 def test_occupations_count_people_once_and_join_gendered_forms(book):
@@ -214,7 +216,7 @@ def test_animals_can_be_left_out(book):
     book.add("female")
     assert book.measure().counts("distribution") == {"female": 1, "male": 3}
     assert book.measure(animals=False).counts("distribution") == {"female": 1}
-    assert measures.cast(*book.tables(), Settings(animals=False)).height == 1
+    assert book.cast.height == 1
 
 
 def test_chapters_parts_and_the_cast(book):
@@ -232,7 +234,7 @@ def test_chapters_parts_and_the_cast(book):
         ("Empty", 0),
     ]
     assert book.measure(by=("part",)).counts("distribution", "caption") == {"male": 4}
-    cast = measures.cast(*book.tables(), Settings()).select("name", "named", "mentions", "page")
+    cast = book.cast.select("name", "named", "mentions", "page")
     assert cast.rows() == [("pilot", False, 4, "8"), ("Ada Okafor", True, 3, "7")]
 
 

@@ -10,9 +10,11 @@ from openpyxl import Workbook
 from polars.testing import assert_frame_equal
 
 import evenhand
+from evenhand import store
 from evenhand.model.corrections import Correction
 from evenhand.review import apply_corrections
 from evenhand.review.sheets import protect, unprotect
+from evenhand.scratch import Scratch
 
 HEADER = "action,target,value,document,start,into_document,into_start,note\n"
 
@@ -110,9 +112,9 @@ def test_a_row_reaches_only_the_people_it_means(correct, row, changed):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_after_any_merges_a_row_as_the_report_writes_it_reaches_exactly_one_person(original, seed):
+def test_after_any_merges_a_row_as_the_report_writes_it_reaches_exactly_one_person(original, audited, seed):
     chance, texts = random.Random(seed), dict(original.documents.select("document", "text").rows())
-    rows, mentions = [], original.mentions
+    rows, mentions, tables = [], original.mentions, store.load(audited).tables
 
     def anyone():
         mention = mentions.row(chance.randrange(mentions.height), named=True)
@@ -121,7 +123,7 @@ def test_after_any_merges_a_row_as_the_report_writes_it_reaches_exactly_one_pers
         return mention["person"], mention["name"] or quotation, (mention["document"], str(start))
 
     def apply():
-        return apply_corrections(enumerate(rows), original.mentions, original.flags, original.documents)[0]
+        return apply_corrections(list(enumerate(rows)), tables, Scratch(in_memory=True))[0].collect()
 
     for _ in range(5):
         (goes, target, place), (stays, value, into) = anyone(), anyone()

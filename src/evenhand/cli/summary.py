@@ -9,6 +9,7 @@ from evenhand.model.audit import Results
 from evenhand.model.corrections import Change, Correction
 from evenhand.model.documents import OPTIONAL_PARTS, LeftOut
 from evenhand.model.findings import Finding
+from evenhand.model.parts import streamed
 
 _MOST_LINES = 12
 
@@ -36,7 +37,8 @@ def show_audit(results: Results) -> None:
         rest = Counter(finding.verdict for finding in whole if not finding.leans)
         for verdict, number in rest.items():
             say(f"  {plural(number, 'measure')}: {verdict}.")
-    rules = ", ".join(f"{number:,} {rule}" for rule, number in Counter(results.flags["rule"]).most_common())
+    flagged = Counter(streamed(results.flags.select("rule"))["rule"])
+    rules = ", ".join(f"{number:,} {rule}" for rule, number in flagged.most_common())
     say(f"Flags: {rules or 'none'}.")
 
 

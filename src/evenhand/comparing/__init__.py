@@ -8,8 +8,7 @@ from typing import Any
 import polars as pl
 
 from evenhand import folders, store
-from evenhand.api import Audit, PathLike
-from evenhand.comparing.differences import differences, identity
+from evenhand.comparing.differences import differences
 from evenhand.comparing.editions import (
     dictionary_edition,
     folder_names,
@@ -21,6 +20,7 @@ from evenhand.comparing.flags import compare_flags
 from evenhand.dictionary.api import DictionaryAudit
 from evenhand.model.comparison import FLAG_STATUSES, Compared, Difference, Edition
 from evenhand.model.errors import EvenhandError
+from evenhand.result import Audit, PathLike
 
 KIND = "comparison"
 Comparable = PathLike | Audit | DictionaryAudit
@@ -126,7 +126,7 @@ def _unmatched(first: Edition, later: Edition) -> list[str]:
 def _row(item: Difference) -> dict[str, Any]:
     row = {column: getattr(item, column, None) for column in _DIFFERENCES}
     before, after = item.values
-    located = dict(zip(("measure", "by", "group", "term"), identity(item.before), strict=True))
+    located = dict(zip(("measure", "by", "group", "term"), item.before.identity, strict=True))
     return row | located | {"before": before, "after": after}
 
 

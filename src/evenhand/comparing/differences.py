@@ -19,17 +19,13 @@ _WIDEST_POINTS = 60
 """For a share near a half, this is about as wide as WIDEST_INTERVAL is for the odds."""
 
 
-def identity(finding: Finding) -> tuple[str | None, ...]:
-    return finding.measure, finding.by, finding.group, finding.term
-
-
 def differences(first: Edition, later: Sequence[Edition]) -> list[Difference]:
     """For every finding that a later audit shares with the first, with one correction for their number."""
     tested = []
     for edition in later:
-        findings = {identity(finding): finding for finding in edition.findings}
-        shared = [finding for finding in first.findings if identity(finding) in findings]
-        tested += [_test(edition.name, before, findings[identity(before)]) for before in shared]
+        findings = {finding.identity: finding for finding in edition.findings}
+        shared = [finding for finding in first.findings if finding.identity in findings]
+        tested += [_test(edition.name, before, findings[before.identity]) for before in shared]
     adjusted, threshold = stats.adjust([item.p_value for item in tested if item.p_value is not None])
     remaining = iter(adjusted)
     return [

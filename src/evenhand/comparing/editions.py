@@ -14,14 +14,18 @@ from evenhand.dictionary import api as dictionary
 from evenhand.model.audit import Results
 from evenhand.model.comparison import Edition
 from evenhand.model.dictionary import DictionaryResults
+from evenhand.model.parts import Part
 from evenhand.model.places import in_section
 from evenhand.model.settings import Settings
+
+_FURTHEST = 2_000
+"""Characters of a sentence that are kept on each side of a flag."""
 
 
 def load_edition(folder: Path, name: str) -> Edition:
     if folders.read_summary(folder)["kind"] == dictionary.KIND:
         return dictionary_edition(dictionary.load_dictionary(folder)._results, name)
-    return text_edition(store.load(folder), name)
+    return text_edition(store.open_in_place(folder), name)
 
 
 def dictionary_edition(results: DictionaryResults, name: str) -> Edition:
@@ -40,7 +44,7 @@ def dictionary_edition(results: DictionaryResults, name: str) -> Edition:
 
 def text_edition(results: Results, name: str) -> Edition:
     # Editions lie in different folders, which must not keep their files from being matched.
-    root = _common_folder(results.documents["source"].unique().to_list())
+    root = _common_folder(results.tables.sources)
     findings = [
         replace(finding, group=finding.group.removeprefix(root)) if finding.group else finding
         for finding in results.findings
@@ -51,7 +55,7 @@ def text_edition(results: Results, name: str) -> Edition:
         _plain(results.settings),
         results.versions,
         findings,
-        _flags_in_sentences(results),
+        pl.concat(map(_flags_in_sentences, results.tables.parts())),
         len(results.skipped),
         is_corrected=results.corrections is not None,
     )
@@ -102,15 +106,18 @@ def _written(value: object) -> str:
     return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 
-def _flags_in_sentences(results: Results) -> pl.DataFrame:
-    flags = results.flags
-    texts = dict(results.documents.select("document", "text").iter_rows())
-    spans = flags.select("document", "sentence_start", "sentence_end").iter_rows()
-    page = pl.lit(in_section(flags, results.sections, "page"))
-    chapter = pl.lit(in_section(flags, results.sections, "chapter"))
+def _flags_in_sentences(part: Part) -> pl.DataFrame:
+    flags = part.read("flags")
+    page = pl.lit(in_section(flags, part.sections, "page"))
+    chapter = pl.lit(in_section(flags, part.sections, "chapter"))
+    # Each flag of a text with no punctuation would otherwise carry all of it.
+    flags = flags.with_columns(
+        sentence_start=pl.max_horizontal("sentence_start", pl.col("start") - _FURTHEST),
+        sentence_end=pl.min_horizontal("sentence_end", pl.col("end") + _FURTHEST),
+    )
     return flags.with_columns(
         pl.col("start", "end") - pl.col("sentence_start"),
-        sentence=pl.Series([texts[document][start:end] for document, start, end in spans], dtype=pl.String),
+        part.sentences(flags),
         # A label such as "row 7" or "slide 3" says what it is; a bare one is a page.
         place=pl.concat_str(
             chapter.fill_null("document " + pl.col("document")),

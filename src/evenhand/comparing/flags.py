@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Hashable
 from typing import Any
 
 import polars as pl
@@ -18,7 +17,7 @@ def compare_flags(first: Edition, later: Edition) -> pl.DataFrame:
     old_keys, new_keys = ([_keys(flag) for flag in flags.iter_rows(named=True)] for flags in (old, new))
     fixed, added = set(range(old.height)), set(range(new.height))
     for old_column, new_column in zip(zip(*old_keys, strict=True), zip(*new_keys, strict=True), strict=False):
-        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        waiting: dict[int | None, deque[int]] = defaultdict(deque)
         for index in sorted(fixed):
             waiting[old_column[index]].append(index)
         for index in sorted(added):
@@ -53,16 +52,22 @@ def _comparable(edition: Edition, first: Edition, later: Edition) -> pl.DataFram
     )
 
 
-def _keys(flag: dict[str, Any]) -> list[Hashable]:
-    """From strict to loose. The loose ones find a flag whose sentence was edited on one side of it."""
+def _keys(flag: dict[str, Any]) -> list[int | None]:
+    """From strict to loose. The loose ones find a flag whose sentence was edited on one side of it.
+
+    They are hashes, since a library has too many flags to keep the words of each.
+    """
     sentence = flag["sentence"]
     before, after = _words(sentence[: flag["start"]]), _words(sentence[flag["end"] :])
     same = (flag["rule"], _words(flag["text"]), flag["headword"])
     sides = (("before", before[-_CONTEXT_WORDS:]), ("after", after[:_CONTEXT_WORDS]))
     return [
-        (*same, before, after, flag["document"]),
-        (*same, before, after),
-        *((*same, side, words) if len(words) >= _FEWEST_CONTEXT_WORDS else None for side, words in sides),
+        hash((*same, before, after, flag["document"])),
+        hash((*same, before, after)),
+        *(
+            hash((*same, side, words)) if len(words) >= _FEWEST_CONTEXT_WORDS else None
+            for side, words in sides
+        ),
     ]
 
 

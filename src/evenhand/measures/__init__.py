@@ -1,6 +1,7 @@
 """Mentions in, findings out. No model is needed, so measuring again after a correction takes seconds."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -18,16 +19,22 @@ from evenhand.measures import (
     speech,
     topics,
 )
-from evenhand.measures.agency_lexicon import load_lexicon
+from evenhand.measures.agency_lexicon import LEXICON_HEADERS, Lexicon, own_lexicon, parse_lexicon
 from evenhand.measures.base import Corpus
-from evenhand.measures.counting import Grouping, count, count_words
-from evenhand.measures.people import cast, describe, prepare
-from evenhand.model import places
+from evenhand.measures.cast import Cast
+from evenhand.measures.counting import Counter, Grouping
+from evenhand.measures.counting_words import WordCounter
+from evenhand.measures.overview import Overview
+from evenhand.measures.people import People
+from evenhand.model.audit import Description
 from evenhand.model.findings import Finding
+from evenhand.model.parts import Part, Tables
+from evenhand.model.places import NO_VALUE, Places
 from evenhand.model.settings import Settings
+from evenhand.scratch import Scratch
 from evenhand.verdicts import Tally, conclude, leanings
 
-__all__ = ["cast", "check", "describe", "measure"]
+__all__ = ["LEXICON_HEADERS", "Lexicon", "Measured", "measure", "own_lexicon", "parse_lexicon"]
 
 _BALANCE = (distribution.MEASURE, distinct_people.MEASURE)
 _PAPER = (*_BALANCE, generic_nouns.MEASURE, kinship.MEASURE, agency.MEASURE, namedness.MEASURE)
@@ -37,76 +44,106 @@ _WORD_BY_WORD = (occupations.WORDS, describing_words.WORDS)
 _MOST_UNASKED_CHAPTERS = 200
 
 
-def check(documents: pl.DataFrame, settings: Settings) -> None:
-    """Raise now what `measure` would raise after the slow work."""
-    for field in settings.by:
-        places.check_field(field, documents)
-    if settings.cluster_by:
-        places.check_field(settings.cluster_by, documents, "--cluster-by")
-    load_lexicon(settings.agency_lexicon)
+@dataclass(frozen=True)
+class Measured:
+    """These are fields of `Results`, which describes them."""
+
+    findings: list[Finding]
+    evidence: pl.LazyFrame
+    cast: pl.LazyFrame
+    overview: dict[str, int | float | None]
+    corpus: list[Description]
 
 
-def measure(
-    mentions: pl.DataFrame, documents: pl.DataFrame, sections: pl.DataFrame, settings: Settings
-) -> tuple[list[Finding], pl.DataFrame]:
-    """The findings, those of the whole corpus first, and the evidence for each of their counts."""
-    check(documents, settings)
-    groupings = [Grouping(None, "whole", [None]), *_groupings(documents, sections, settings)]
-    for grouping in groupings:
-        located = places.locate(mentions, grouping.by, documents, sections) if grouping.by else None
-        mentions = mentions.with_columns(pl.lit(located, pl.String).alias(grouping.column))
-    mentions = mentions.with_columns(unit=_unit(mentions, documents, sections, settings.cluster_by))
+def measure(tables: Tables, settings: Settings, lexicon: Lexicon, scratch: Scratch) -> Measured:
+    """The findings of the whole corpus come first."""
+    places = Places(tables)
+    groupings = _groupings(tables, places, settings)
+    counts = _Counts(settings, groupings, scratch)
+    cast, overview = Cast(places, scratch), Overview(tables)
+    for corpus in _corpora(tables, places, groupings, settings, lexicon):
+        counts.add(corpus)
+        cast.add(corpus)
+        overview.add(corpus)
+    findings = conclude(counts.tallies(), settings.method == "paper")
 
-    tallies, evidence = _tallies(mentions, documents, groupings, settings)
-    findings = conclude(tallies, settings.method == "paper")
     if any(finding.name_guesses for finding in findings):
-        tallies, _ = _tallies(mentions, documents, groupings, replace(settings, name_guess=False))
-        leans = dict(zip(map(_identity, tallies), leanings(tallies, settings.method == "paper"), strict=True))
-        findings = [_with_dependence(finding, leans.get(_identity(finding))) for finding in findings]
-    return findings, evidence
+        unguessed = _Counts(settings, groupings, scratch, keeps_evidence=False)
+        for corpus in _corpora(tables, places, groupings, replace(settings, name_guess=False), lexicon):
+            unguessed.add(corpus)
+        leans = leanings(unguessed.tallies(), settings.method == "paper")
+        findings = [_with_dependence(finding, leans.get(finding.identity)) for finding in findings]
+
+    people = cast.table()
+    groups = [description for field in settings.by for description in places.describe(field)]
+    return Measured(findings, counts.evidence(), people, overview.totals(people), [overview.whole, *groups])
 
 
-def _unit(
-    mentions: pl.DataFrame, documents: pl.DataFrame, sections: pl.DataFrame, field: str | None
-) -> pl.Expr:
+class _Counts:
+    """Every measure of a method, for every grouping that it is given for."""
+
+    def __init__(
+        self, settings: Settings, groupings: list[Grouping], scratch: Scratch, keeps_evidence: bool = True
+    ) -> None:
+        self._measures = _PAPER if settings.method == "paper" else _DEFAULT
+        self._words = [] if settings.method == "paper" else [WordCounter(it, scratch) for it in _WORD_BY_WORD]
+        self._whole, *by_field = (
+            [
+                Counter(item, grouping, scratch, keeps_evidence)
+                for item in self._measures
+                if settings.by or not grouping.by or item in _BALANCE
+            ]
+            for grouping in groupings
+        )
+        self._grouped = [counter for counters in by_field for counter in counters]
+
+    def add(self, corpus: Corpus) -> None:
+        for item in self._measures:
+            selected = item.select(corpus)
+            for counter in (*self._whole, *self._grouped):
+                if counter.measure is item:
+                    counter.add(selected)
+        for words in self._words:
+            words.add(corpus)
+
+    def tallies(self) -> Iterator[Tally]:
+        """One at a time, since each holds a row for every person that it counts."""
+        return (tally for counter in self._in_order() for tally in counter.tallies())
+
+    def evidence(self) -> pl.LazyFrame:
+        """Once the tallies have been taken."""
+        return pl.concat(piece for counter in self._in_order() for piece in counter.evidence)
+
+    def _in_order(self) -> list[Counter | WordCounter]:
+        return [*self._whole, *self._words, *self._grouped]
+
+
+def _groupings(tables: Tables, places: Places, settings: Settings) -> list[Grouping]:
+    fields = {field: places.groups(field) for field in settings.by}
+    if not fields and not tables.are_all_records:
+        chapters = places.groups("chapter")
+        fields = {"chapter": chapters} if 1 < len(chapters) <= _MOST_UNASKED_CHAPTERS else {}
+    return [Grouping(None, [None]), *(Grouping(field, groups) for field, groups in fields.items())]
+
+
+def _corpora(
+    tables: Tables, places: Places, groupings: list[Grouping], settings: Settings, lexicon: Lexicon
+) -> Iterator[Corpus]:
+    people = People(tables, settings)
+    for part in tables.parts():
+        mentions = people.mentions(part)
+        groups = [grouping.numbers(mentions, places, part) for grouping in groupings]
+        mentions = mentions.with_columns(*groups, unit=_unit(mentions, places, part, settings.cluster_by))
+        yield Corpus(mentions, part, settings, lexicon)
+
+
+def _unit(mentions: pl.DataFrame, places: Places, part: Part, field: str | None) -> pl.Expr:
     if not field:
         return pl.col("person")
+    clusters = pl.lit(places.locate(mentions, field, part))
+    below_every_person = -1 - (clusters.hash() // 2).cast(pl.Int64)
     # Items that lack the field have nothing in common, so their people stay the units.
-    clusters = places.locate(mentions, field, documents, sections).replace(places.NO_VALUE, None)
-    return pl.lit(clusters).fill_null(pl.col("person"))
-
-
-def _groupings(documents: pl.DataFrame, sections: pl.DataFrame, settings: Settings) -> list[Grouping]:
-    groupings = [
-        Grouping(field, f"by {field}", places.groups(field, documents, sections))
-        for field in dict.fromkeys(settings.by or ["chapter"])
-    ]
-    is_book = 1 < len(groupings[0].groups) <= _MOST_UNASKED_CHAPTERS and not documents["is_record"].all()
-    return groupings if settings.by or is_book else []
-
-
-def _tallies(
-    mentions: pl.DataFrame, documents: pl.DataFrame, groupings: list[Grouping], settings: Settings
-) -> tuple[list[Tally], pl.DataFrame]:
-    corpus = Corpus(prepare(mentions, settings), documents, settings)
-    whole, *by_field = groupings
-    selections = [(item, item.select(corpus)) for item in (_PAPER if corpus.follows_paper else _DEFAULT)]
-    counted = [count(item, selected, whole) for item, selected in selections]
-    if not corpus.follows_paper:
-        counted += [count_words(item, item.select(corpus)) for item in _WORD_BY_WORD]
-    counted += [
-        count(item, selected, grouping)
-        for grouping in by_field
-        for item, selected in selections
-        if settings.by or item in _BALANCE
-    ]
-    return [tally for tallies, _ in counted for tally in tallies], pl.concat(
-        evidence for _, evidence in counted
-    )
-
-
-def _identity(finding: Finding | Tally) -> tuple[str | None, ...]:
-    return finding.measure, finding.by, finding.group, finding.term
+    return pl.when(clusters == NO_VALUE).then("person").otherwise(below_every_person)
 
 
 def _with_dependence(finding: Finding, lean_without_guesses: str | None) -> Finding:

@@ -2,16 +2,14 @@
 
 import polars as pl
 
-from evenhand.measures.agency_lexicon import load_lexicon
 from evenhand.measures.base import Corpus, Measure, by_category
 from evenhand.model.findings import Wording
 
 
 def _select(corpus: Corpus) -> pl.DataFrame:
-    lexicon = load_lexicon(corpus.settings.agency_lexicon)
     subjects = corpus.mentions.filter(pl.col("role") == "subject")
     verb = pl.col("verb").str.to_lowercase()
-    return by_category(subjects, verb.is_in(lexicon["low"]), verb.is_in(lexicon["high"]))
+    return by_category(subjects, verb.is_in(corpus.lexicon["low"]), verb.is_in(corpus.lexicon["high"]))
 
 
 MEASURE = Measure(

@@ -6,16 +6,24 @@ from functools import cached_property
 
 import polars as pl
 
+from evenhand.measures.agency_lexicon import Lexicon
 from evenhand.model.findings import Wording
+from evenhand.model.parts import Part
 from evenhand.model.settings import Settings
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """Some whole documents of the corpus. A measure is given each such part in turn."""
+
     mentions: pl.DataFrame
-    """With a column `individual`: the mention is of one particular person, not of a group or of anyone."""
-    documents: pl.DataFrame
+    """With a column `individual`: the mention is of one particular person, not of a group or of anyone.
+
+    `person` is a number here, and the same in every part.
+    """
+    part: Part
     settings: Settings
+    lexicon: Lexicon
 
     @property
     def follows_paper(self) -> bool:
@@ -24,11 +32,8 @@ class Corpus:
     @cached_property
     def sentences(self) -> pl.DataFrame:
         """The text of each sentence that mentions someone."""
-        # Python slices a book in constant time, where Polars walks its bytes from the start.
-        texts = dict(self.documents.select("document", "text").iter_rows())
         spans = self.mentions.group_by("document", "sentence_start").agg(pl.col("sentence_end").max())
-        slices = [texts[document][start:end] for document, start, end in spans.iter_rows()]
-        return spans.with_columns(text=pl.Series(slices, dtype=pl.String))
+        return spans.with_columns(text=self.part.sentences(spans))
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class Measure:
     wording: Wording
     select: Callable[[Corpus], pl.DataFrame]
     """The mentions that count, of every gender. For a two-by-two table, a column `feature` is true for
-    those in the first category. A column `unit` replaces the person as the independent unit."""
+    those in the first category. A column `unit` of whole numbers replaces the person as the independent unit."""
     once_per_person: bool = False
     """Count a person once in each group, and in the first category if any of their mentions is."""
 
@@ -52,6 +57,8 @@ class WordMeasure:
     """Mentions with a column `term`, which is null for a person who is only there to be compared with."""
     fewest_uses: int = 1
     prior: float | None = None
+    keeps_capitals: bool = False
+    """A term that always has a capital mid-sentence, such as "French", gets it back."""
 
 
 def by_category(mentions: pl.DataFrame, first: pl.Expr, second: pl.Expr) -> pl.DataFrame:

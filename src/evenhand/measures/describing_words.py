@@ -15,19 +15,7 @@ def _select(corpus: Corpus) -> pl.DataFrame:
         .with_columns(pl.col("term").str.to_lowercase())
     )
     term = pl.col("term")
-    words = words.filter(term.str.contains(r"^\p{L}{2}"), ~term.is_in(wordlists.words("not-describing.tsv")))
-    return words.with_columns(term.replace(_capitals(corpus, words)))
-
-
-def _capitals(corpus: Corpus, words: pl.DataFrame) -> dict[str, str]:
-    """Lemmas are in lower case. A word that always has a capital mid-sentence, such as "French", keeps it."""
-    sentences = corpus.sentences.join(words, on=["document", "sentence_start"], how="semi")["text"]
-    written = set(sentences.str.extract_all(r"\p{L}+").list.slice(1).explode().drop_nulls())
-    return {
-        term: term.title()
-        for term in words["term"].unique()
-        if term not in written and term.title() in written
-    }
+    return words.filter(term.str.contains(r"^\p{L}{2}"), ~term.is_in(wordlists.words("not-describing.tsv")))
 
 
 WORDS = WordMeasure(
@@ -43,4 +31,5 @@ WORDS = WordMeasure(
     _select,
     fewest_uses=2,
     prior=100,
+    keeps_capitals=True,
 )

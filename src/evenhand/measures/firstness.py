@@ -17,7 +17,7 @@ def _select(corpus: Corpus) -> pl.DataFrame:
     )
     pairs = gendered.join(followers, on=["document", "start"], maintain_order="left")
     # One couple is one choice of order, however often they are named together.
-    couple = pl.concat_list("person", "partner").list.sort().list.join("\n")
+    couple = pl.min_horizontal("person", "partner") * 2**32 + pl.max_horizontal("person", "partner")
     is_guessed = pl.col("partner_evidence") == "first-name"
     return (
         pairs.filter(pl.col("gender") != pl.col("partner_gender"))

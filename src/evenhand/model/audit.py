@@ -1,12 +1,14 @@
 """Everything that an audit holds."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
 from evenhand.model.corrections import Corrections
 from evenhand.model.documents import LeftOut, Skipped
 from evenhand.model.findings import Finding
+from evenhand.model.parts import Tables
 from evenhand.model.settings import Settings
 
 DOCUMENTS = pl.Schema(
@@ -82,15 +84,15 @@ class Results:
     settings: Settings
     versions: dict[str, str]
     """Of the tool (under "evenhand") and of the models that labelled the text."""
-    documents: pl.DataFrame
-    sections: pl.DataFrame
-    mentions: pl.DataFrame
-    flags: pl.DataFrame
-    evidence: pl.DataFrame
-    cast: pl.DataFrame
+    documents: pl.LazyFrame
+    sections: pl.LazyFrame
+    mentions: pl.LazyFrame
+    flags: pl.LazyFrame
+    evidence: pl.LazyFrame
+    cast: pl.LazyFrame
     findings: list[Finding]
     overview: dict[str, int | float | None]
-    """The totals of `measures.describe`."""
+    """Totals and shares of the whole corpus."""
     corpus: list[Description]
     """The whole corpus first, then each group of `settings.by`."""
     skipped: list[Skipped]
@@ -99,3 +101,8 @@ class Results:
     """The working folder of the run. A document's file was at `Path(base, source)`."""
     corrections: Corrections | None = None
     keep: object = None
+    """Whatever must live for the tables to stay readable, such as a temporary folder."""
+
+    @cached_property
+    def tables(self) -> Tables:
+        return Tables(self.documents, self.sections, self.mentions, self.flags)

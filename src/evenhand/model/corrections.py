@@ -54,5 +54,5 @@ class Corrections:
 
     outcomes: list[Outcome]
     changes: list[Change]
-    original_mentions: pl.DataFrame
-    original_flags: pl.DataFrame
+    original_mentions: pl.LazyFrame
+    original_flags: pl.LazyFrame

@@ -6,6 +6,8 @@ from typing import Literal
 import polars as pl
 
 Verdict = Literal["leans male", "leans female", "no clear difference", "too few to tell"]
+Identity = tuple[str, str | None, str | None, str | None]
+"""The measure, field, group and term, which tell a finding from the others of its audit."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,10 @@ class Finding:
     """The male mean minus the female mean."""
     standard_error: float | None = None
     degrees_of_freedom: float | None = None
+
+    @property
+    def identity(self) -> Identity:
+        return self.measure, self.by, self.group, self.term
 
     @property
     def leans(self) -> bool:

@@ -1,11 +1,13 @@
 """Which group, such as a chapter or a grade, a place in the text belongs to."""
 
 import re
+from collections.abc import Sequence
 
 import polars as pl
 
-from evenhand.model.audit import DOCUMENTS
+from evenhand.model.audit import DOCUMENTS, Description
 from evenhand.model.errors import EvenhandError
+from evenhand.model.parts import Part, Tables
 
 NO_VALUE = "(none)"
 
@@ -13,8 +15,9 @@ _OF_SECTIONS = {"chapter": "chapter", "heading": "heading", "page": "page", "par
 _OF_DOCUMENTS = {"file": "source", "source": "source", "document": "document"}
 
 
-def check_field(field: str, documents: pl.DataFrame, option: str = "--by") -> None:
-    metadata = _metadata(documents)
+def check_field(field: str, columns: Sequence[str], option: str = "--by") -> None:
+    """`columns` are those of the documents."""
+    metadata = _metadata(columns)
     if field not in (*metadata, *_OF_SECTIONS, *_OF_DOCUMENTS):
         choices = dict.fromkeys((*metadata, "chapter", "file", "document", "heading", "page", "part"))
         raise EvenhandError(
@@ -22,18 +25,56 @@ def check_field(field: str, documents: pl.DataFrame, option: str = "--by") -> No
         )
 
 
-def locate(rows: pl.DataFrame, field: str, documents: pl.DataFrame, sections: pl.DataFrame) -> pl.Series:
-    """The group of each row of a table with `document` and `start`. A user's column outranks our fields."""
-    check_field(field, documents)
-    if field in _metadata(documents) or field in _OF_DOCUMENTS:
-        column = field if field in documents.columns else _OF_DOCUMENTS[field]
-        labels = documents.select("document", label=pl.col(column))
-        found = rows.select("document").join(labels, on="document", how="left", maintain_order="left")[
-            "label"
-        ]
-    else:
-        found = in_section(rows, _section_labels(_OF_SECTIONS[field], documents, sections), "label")
-    return found.cast(pl.String).str.strip_chars().replace("", None).fill_null(NO_VALUE).alias(field)
+class Places:
+    """The groups of one corpus. A user's column outranks our field of the same name."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._metadata = _metadata(tables.columns)
+        self._ambiguous: dict[str, pl.Series] = {}
+
+    def locate(self, rows: pl.DataFrame, field: str, part: Part) -> pl.Series:
+        """The group of each row of a table with `document` and `start`."""
+        if field in self._metadata or field in _OF_DOCUMENTS:
+            column = field if field in self._tables.columns else _OF_DOCUMENTS[field]
+            labels = part.documents.select("document", label=pl.col(column))
+            found = rows.select("document").join(labels, on="document", how="left", maintain_order="left")
+        else:
+            found = in_section(rows, self._labelled(_OF_SECTIONS[field], part), "label").to_frame()
+        label = found["label"].cast(pl.String).str.strip_chars()
+        return label.replace("", None).fill_null(NO_VALUE).alias(field)
+
+    def describe(self, field: str) -> list[Description]:
+        """The size of every group of a field, in reading order."""
+        sizes = pl.concat(
+            part.sections.group_by(
+                self.locate(part.sections, field, part).alias("group"), maintain_order=True
+            ).agg(pl.col("document").n_unique(), pl.col("sentences", "words").sum())
+            for part in self._tables.parts()
+        )
+        return [Description(field, *row) for row in sizes.group_by("group", maintain_order=True).sum().rows()]
+
+    def groups(self, field: str) -> list[str]:
+        """Every group of a field: in reading order, or for a user's column in natural order (2 before 10)."""
+        labels = [str(description.group) for description in self.describe(field)]
+        return sorted(labels, key=_natural_order) if field in self._metadata else labels
+
+    def _labelled(self, column: str, part: Part) -> pl.DataFrame:
+        labelled = _with_sources(column, part)
+        if column == "kind":
+            return labelled
+        label, source = pl.col("label"), pl.col("source")
+        is_ambiguous = label.is_in(self._in_several_files(column).implode())
+        label = pl.when(is_ambiguous).then(source + ": " + label).otherwise(label)
+        return labelled.with_columns(label=label.fill_null(source) if column == "chapter" else label)
+
+    def _in_several_files(self, column: str) -> pl.Series:
+        """Two books may each have an "Introduction" or a page 12, and those are not one group."""
+        if column not in self._ambiguous:
+            uses = (_with_sources(column, part).select("label", "source") for part in self._tables.parts())
+            labels = pl.concat(pairs.drop_nulls().unique() for pairs in uses).unique()["label"]
+            self._ambiguous[column] = labels.filter(labels.is_duplicated()).unique()
+        return self._ambiguous[column]
 
 
 def in_section(rows: pl.DataFrame, sections: pl.DataFrame, column: str) -> pl.Series:
@@ -43,27 +84,14 @@ def in_section(rows: pl.DataFrame, sections: pl.DataFrame, column: str) -> pl.Se
     return places.join_asof(starts, on="start", by="document", check_sortedness=False).sort("index")[column]
 
 
-def groups(field: str, documents: pl.DataFrame, sections: pl.DataFrame) -> list[str]:
-    """Every group of a field: in reading order, or for a user's column in natural order (2 before 10)."""
-    labels: list[str] = locate(sections, field, documents, sections).unique(maintain_order=True).to_list()
-    return sorted(labels, key=_natural_order) if field in _metadata(documents) else labels
+def _metadata(columns: Sequence[str]) -> list[str]:
+    return [column for column in columns if column not in DOCUMENTS]
 
 
-def _metadata(documents: pl.DataFrame) -> list[str]:
-    return [column for column in documents.columns if column not in DOCUMENTS]
-
-
-def _section_labels(column: str, documents: pl.DataFrame, sections: pl.DataFrame) -> pl.DataFrame:
-    labelled = sections.select("document", "start", label=pl.col(column)).join(
-        documents.select("document", "source"), on="document", how="left", maintain_order="left"
+def _with_sources(column: str, part: Part) -> pl.DataFrame:
+    return part.sections.select("document", "start", label=pl.col(column)).join(
+        part.documents.select("document", "source"), on="document", how="left", maintain_order="left"
     )
-    if column == "kind":
-        return labelled
-    label, source = pl.col("label"), pl.col("source")
-    # Two books may each have an "Introduction" or a page 12, and those are not one group.
-    is_ambiguous = source.n_unique().over("label") > 1
-    label = pl.when(is_ambiguous).then(source + ": " + label).otherwise(label)
-    return labelled.with_columns(label=label.fill_null(source) if column == "chapter" else label)
 
 
 def _natural_order(label: str) -> tuple[bool, list[tuple[int, str]]]:

@@ -4,77 +4,99 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import polars as pl
-
-from evenhand import tables
+from evenhand import measures, review
 from evenhand.model.audit import Labels, Results, metadata_name
 from evenhand.model.corrections import Correction, Corrections
 from evenhand.model.documents import field_name
 from evenhand.model.errors import EvenhandError
+from evenhand.model.parts import TABLES, Tables
+from evenhand.model.places import check_field
 from evenhand.model.settings import Settings
+from evenhand.scratch import Scratch
+
+_LARGEST_LEXICON_BYTES = 5_000_000
 
 
 def checked(settings: Settings, columns: Sequence[str]) -> Settings:
-    """Raises before the slow work what `measure` would raise after it, from the documents' columns."""
-    from evenhand import measures
+    """Raises before the slow work what `measure` would raise after it, from the documents' columns.
 
-    documents = pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
-    settings = _with_column_names(settings, documents)
-    measures.check(documents, settings)
-    return settings
+    Fields come back as the documents table spells them, so that `--by "Grade Level"` finds grade_level.
+    """
+
+    def column(written: str, option: str) -> str:
+        field = field_name(written)
+        field = metadata_name(field) if metadata_name(field) in columns else field
+        check_field(field, columns, option)
+        return field
+
+    by = tuple(dict.fromkeys(column(field, "--by") for field in settings.by))
+    cluster_by = column(settings.cluster_by, "--cluster-by") if settings.cluster_by else None
+    read_lexicon(settings.agency_lexicon)
+    return replace(settings, by=by, cluster_by=cluster_by)
 
 
-def measure(labels: Labels, settings: Settings, scratch: Path) -> Results:
-    """The results may go on reading `labels` and files in `scratch`, which the caller keeps meanwhile."""
+def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results:
+    """The results may go on reading files in `scratch`, or else in a temporary folder of their own."""
     from evenhand.people.merging import merge_people
 
-    documents = labels.documents.collect()
-    unmeasured = Results(
+    tables = Tables(labels.documents, labels.sections, labels.mentions, labels.flags)
+    space = Scratch(scratch, in_memory=tables.is_one_part)
+    # Slicing a scan of many files opens all those before the slice, so each table is made one file.
+    tables = Tables(*(space.keep(getattr(tables, name)) for name in TABLES))
+    tables = replace(tables, mentions=merge_people(tables, space))
+    return Results(
         settings=settings,
         versions=labels.versions,
-        documents=documents,
-        sections=labels.sections.collect(),
-        mentions=merge_people(labels.mentions.collect(), set(documents.filter("is_record")["document"])),
-        flags=labels.flags.collect(),
         skipped=labels.skipped,
         left_out=labels.left_out,
         base=str(Path.cwd()),
-        evidence=pl.DataFrame(),
-        cast=pl.DataFrame(),
-        findings=[],
-        overview={},
-        corpus=[],
+        keep=space,
+        **{name: getattr(tables, name) for name in TABLES},
+        **vars(measures.measure(tables, settings, read_lexicon(settings.agency_lexicon), space)),
     )
-    return _measured(unmeasured)
 
 
 def remeasure(
-    results: Results, settings: Settings, corrections: Sequence[tuple[int, Correction]] | None
+    results: Results,
+    settings: Settings,
+    corrections: Sequence[tuple[int, Correction]] | None,
+    scratch: Path | None = None,
 ) -> Results:
     """Measures again from the original labels. `corrections` replace earlier ones, which None keeps."""
-    from evenhand import measures, review
-
     if earlier := results.corrections:
         results = replace(results, mentions=earlier.original_mentions, flags=earlier.original_flags)
         if corrections is None:
             corrections = [(outcome.row, outcome.correction) for outcome in earlier.outcomes]
-    settings = _with_column_names(settings, results.documents)
-    measures.check(results.documents, settings)
-    original = _measured(replace(results, settings=settings, corrections=None))
+    settings = checked(settings, results.tables.columns)
+    lexicon = read_lexicon(settings.agency_lexicon)
+    space = Scratch(scratch, in_memory=results.tables.is_one_part)
+
+    def measured(labelled: Results) -> Results:
+        return replace(labelled, **vars(measures.measure(labelled.tables, settings, lexicon, space)))
+
+    original = measured(replace(results, settings=settings, corrections=None, keep=(results.keep, space)))
     if not corrections:
         return original
-    mentions, flags, outcomes = review.apply_corrections(
-        corrections, original.mentions, original.flags, original.documents
-    )
-    corrected = _measured(replace(original, mentions=mentions, flags=flags))
+    mentions, flags, outcomes = review.apply_corrections(corrections, original.tables, space)
+    corrected = measured(replace(original, mentions=mentions, flags=flags))
     changes = review.changed_findings(original.findings, corrected.findings)
     return replace(corrected, corrections=Corrections(outcomes, changes, original.mentions, original.flags))
 
 
 def read_corrections(path: Path) -> list[tuple[int, Correction]]:
-    from evenhand import review
-
     return review.parse_corrections(read_sheet(path, review.CORRECTION_HEADERS), str(path))
+
+
+def read_lexicon(file: str | None) -> measures.Lexicon:
+    """A user's verbs of high and low agency, or else ours."""
+    if file is None:
+        return measures.own_lexicon()
+    if (path := Path(file)).is_file() and path.stat().st_size > _LARGEST_LEXICON_BYTES:
+        raise EvenhandError(
+            f"{path} is over {_LARGEST_LEXICON_BYTES // 10**6} MB, too large for a list of verbs. "
+            "Give a CSV file with the columns verb and agency (high, low or neutral)."
+        )
+    return measures.parse_lexicon(read_sheet(path, measures.LEXICON_HEADERS), file)
 
 
 def read_sheet(path: Path, headers: tuple[str, ...]) -> list[tuple[int, dict[str, str]]]:
@@ -92,29 +114,3 @@ def read_sheet(path: Path, headers: tuple[str, ...]) -> list[tuple[int, dict[str
     if found[0].problems:
         raise EvenhandError(f"{path}: {found[0].problems[0]}")
     return [(row.number, row.cells) for row in found[0].rows]
-
-
-def _measured(results: Results) -> Results:
-    from evenhand import measures
-
-    mentions, documents, sections = results.mentions, results.documents, results.sections
-    findings, evidence = measures.measure(mentions, documents, sections, results.settings)
-    return replace(
-        results,
-        findings=findings,
-        evidence=evidence,
-        cast=measures.cast(mentions, documents, sections, results.settings),
-        overview=measures.describe(mentions, documents, results.settings),
-        corpus=tables.describe_corpus(documents, sections, results.settings.by),
-    )
-
-
-def _with_column_names(settings: Settings, documents: pl.DataFrame) -> Settings:
-    """Fields as the documents table spells them, so that `--by "Grade Level"` finds grade_level."""
-
-    def column(written: str) -> str:
-        field = field_name(written)
-        return metadata_name(field) if metadata_name(field) in documents.columns else field
-
-    cluster_by = column(settings.cluster_by) if settings.cluster_by else None
-    return replace(settings, by=tuple(dict.fromkeys(map(column, settings.by))), cluster_by=cluster_by)

@@ -10,6 +10,7 @@ import polars as pl
 
 from evenhand.model.audit import Results
 from evenhand.model.corrections import COLUMNS
+from evenhand.model.parts import height
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.drawer import Drawer
 from evenhand.report.figures import Figures
@@ -30,28 +31,34 @@ class AuditPage:
     def write(self, path: Path) -> None:
         results, counts = self._results, self._counts
         outcomes = results.corrections.outcomes if results.corrections else []
-        counted = pl.lit(True) if results.settings.animals else ~pl.col("animal")
-        grounds = {
-            evidence: counts.where(f"Gender from {name}", counted & (pl.col("evidence") == evidence))
-            for evidence, name in EVIDENCE_NAMES.items()
-            if evidence != "none"
-        }
-        named = counted & pl.col("name").is_not_null() & pl.col("person").is_first_distinct()
+        counted = pl.lit(results.settings.animals) | ~pl.col("animal")
+        bases = [evidence for evidence in EVIDENCE_NAMES if evidence != "none"]
+        mentions, named, animals, *grounds = counts.where(
+            [
+                ("All mentions", counted),
+                ("Everyone who is named, at their first mention", counted & _is_first_of_named(results)),
+                ("Mentions of animal characters", pl.col("animal")),
+                *(
+                    (f"Gender from {EVIDENCE_NAMES[it]}", counted & (pl.col("evidence") == it))
+                    for it in bases
+                ),
+            ]
+        )
         write_page(
             path,
             "audit.html",
             title=_title(results),
             drawer=self._drawer,
             results=results,
-            files=results.documents["source"].n_unique(),
-            items=results.documents["is_record"].sum(),
+            files=len(results.tables.sources),
+            items=height(results.documents.filter("is_record")),
             figures=self.figures,
-            cast=list_cast(results, self._excerpts, counts),
+            cast=list_cast(results, counts),
             flags=list_flags(results, self._excerpts, self._drawer),
-            mentions=counts.where("All mentions", counted),
-            named=counts.where("Everyone who is named, at their first mention", named),
-            animals=counts.where("Mentions of animal characters", pl.col("animal")),
-            grounds=grounds,
+            mentions=mentions,
+            named=named,
+            animals=animals,
+            grounds=dict(zip(bases, grounds, strict=True)),
             evidence_names=EVIDENCE_NAMES,
             accuracy=_accuracy(),
             group_name=group_name,
@@ -59,9 +66,21 @@ class AuditPage:
         )
 
 
+def _is_first_of_named(results: Results) -> pl.Expr:
+    firsts = pl.concat(
+        part.read("mentions", "person", "name")
+        .drop_nulls("name")
+        .group_by(pl.col("person").hash())
+        .agg(pl.col("row").min())
+        for part in results.tables.parts()
+    )
+    rows = firsts.group_by("person").agg(pl.col("row").min())["row"]
+    return pl.col("row").cast(pl.Int64).is_in(rows.implode())
+
+
 def _title(results: Results) -> str:
     """The one file's name, or that of the folder which holds them all."""
-    sources: list[str] = results.documents["source"].unique().to_list()
+    sources = results.tables.sources
     levels = zip(*(PurePath(source).parts for source in sources), strict=False)
     shared: list[str] = [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
     if shared and shared[-1].strip("./\\") and not shared[-1].startswith("<"):

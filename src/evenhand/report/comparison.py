@@ -1,5 +1,6 @@
 """The page, charts and workbook of a comparison."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,7 @@ import polars as pl
 from evenhand.model.comparison import FLAG_STATUSES, Compared, Difference, Edition, Scale
 from evenhand.model.findings import Finding
 from evenhand.report.charts import Bar, Bars, Chart, Estimate, Forest, write_charts
-from evenhand.report.drawer import Count, Drawer, Passage
+from evenhand.report.drawer import Count, Drawer, Passage, Source
 from evenhand.report.formats import label
 from evenhand.report.frame import write_page
 from evenhand.report.workbook import write_workbook
@@ -96,12 +97,17 @@ def _step(compared: Compared, name: str, drawer: Drawer) -> _Step:
         charts[f"groups-{number}"] = _forest("points of female share", rows, field)
     flags = compared.flags.filter(audit=name)
     rules = ["", *flags["rule"].unique().sort()]
+    passages = Source(flags.height, lambda rows: _passages(flags[rows]))
+    numbered = flags.select("rule", "status").with_row_index("row")
     return _Step(
         name,
         [(item, change_in_words(item)) for item in differences if item.is_clear],
         {key: chart for key, chart in charts.items() if chart.rows},
-        {rule: _flag_counts(flags.filter(rule=rule) if rule else flags, drawer) for rule in rules},
-        _passages(flags.filter(status="new").head(MOST_ROWS)),
+        {
+            rule: _flag_counts(numbered.filter(rule=rule) if rule else numbered, passages, drawer)
+            for rule in rules
+        },
+        list(_passages(flags.filter(status="new").head(MOST_ROWS))),
     )
 
 
@@ -153,16 +159,18 @@ def _bars(row: list[Finding], editions: list[Edition]) -> Bars:
     return Bars(row[0].title, bars, "Audit")
 
 
-def _flag_counts(flags: pl.DataFrame, drawer: Drawer) -> dict[str, Count]:
+def _flag_counts(flags: pl.DataFrame, passages: Source, drawer: Drawer) -> dict[str, Count]:
     return {
-        status: drawer.count(f"{status.capitalize()} flags", _passages(flags.filter(status=status)))
+        status: drawer.count(
+            f"{status.capitalize()} flags", passages, flags.filter(status=status)["row"].to_numpy()
+        )
         for status in FLAG_STATUSES
     }
 
 
-def _passages(flags: pl.DataFrame) -> list[Passage]:
+def _passages(flags: pl.DataFrame) -> Iterator[Passage]:
     columns = flags.select("sentence", "start", "end", "place", "message", "rule")
-    return [
+    return (
         Passage(sentence, start, end, place, message, (("Rule", rule),)).clipped()
         for sentence, start, end, place, message, rule in columns.iter_rows()
-    ]
+    )

@@ -1,14 +1,21 @@
 """Ties each count of an audit to the mentions it counts."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
 import polars as pl
 
 from evenhand.model.audit import Results
 from evenhand.model.findings import Finding
-from evenhand.report.drawer import Count, Drawer
+from evenhand.model.parts import streamed
+from evenhand.report.drawer import Count, Drawer, Rows, Source
 from evenhand.report.formats import label, sentence_case
-from evenhand.report.passages import Passages
 
 _KEY = ("measure", "by", "group", "term", "count")
+_RANK = (pl.col("document").hash() ^ pl.col("start").hash(1)).hash(2) / 2.0**64
+"""Each mention's place in one random order, from 0 to 1, so that samples of overlapping lists overlap too."""
 
 
 def group_name(by: str | None, group: str | None) -> str:
@@ -18,30 +25,69 @@ def group_name(by: str | None, group: str | None) -> str:
 
 
 class Counts:
-    """Makes the numbers that a reader can open."""
+    """Makes the numbers that a reader can open. Their mentions are looked up together, at the end."""
 
-    def __init__(self, results: Results, mentions: Passages, drawer: Drawer) -> None:
-        self._drawer = drawer
-        self._mentions = mentions
-        self._table = mentions.table.with_row_index("row")
-        places = self._table.select("document", "start", "row").unique(["document", "start"], keep="first")
-        lists = results.evidence.join(places, on=["document", "start"]).group_by(_KEY).agg("row")
-        self._rows = lists["row"]
-        self._index = {key: index for index, key in enumerate(lists.select(_KEY).iter_rows())}
-        self._made: dict[int, Count] = {}
+    def __init__(self, results: Results, mentions: Source, drawer: Drawer) -> None:
+        self._results, self._mentions, self._drawer = results, mentions, drawer
+        self._of_findings: dict[tuple[str | None, ...], Count] = {}
+        self._of_conditions: list[tuple[Count, pl.Expr]] = []
 
     def of(self, finding: Finding, key: str) -> Count | int:
-        index = self._index.get((finding.measure, finding.by, finding.group, finding.term, key))
-        if index is None:
-            return finding.counts.get(key, 0)
-        if index not in self._made:
-            rows = self._rows[index].to_numpy()
-            self._made[index] = self._drawer.count(_title(finding, key), self._mentions, rows)
-        return self._made[index]
+        total = finding.counts.get(key, 0)
+        if not total or key.endswith(":without"):  # Everyone else is no evidence of a word.
+            return total
+        if (name := (*finding.identity, key)) not in self._of_findings:
+            self._of_findings[name] = self._promise(_title(finding, key), total)
+        return self._of_findings[name]
 
-    def where(self, title: str, condition: pl.Expr) -> Count:
-        rows = self._table.select(pl.col("row").filter(condition)).to_series()
-        return self._drawer.count(title, self._mentions, rows.to_numpy())
+    def where(self, conditions: Sequence[tuple[str, pl.Expr]]) -> list[Count]:
+        """For each title, the mentions that meet a condition."""
+        if not conditions:
+            return []
+        sums = (condition.sum().alias(str(number)) for number, (_, condition) in enumerate(conditions))
+        totals = streamed(self._results.mentions.with_row_index("row").select(sums)).row(0)
+        counts = [self._promise(title, total) for (title, _), total in zip(conditions, totals, strict=True)]
+        self._of_conditions += [
+            (it, test) for it, (_, test) in zip(counts, conditions, strict=True) if it.value
+        ]
+        return counts
+
+    def _promise(self, title: str, total: int) -> Count:
+        count: Count = self._drawer.promise(title, self._mentions, total, lambda: self._drawn[count.key])
+        return count
+
+    @cached_property
+    def _drawn(self) -> dict[int, Rows]:
+        """For each list, the rows of the mentions whose rank is low enough to be shown, lowest first."""
+        # A sample by rank varies in size, so more are drawn than can be shown.
+        enough = 1.2 * self._drawer.longest() + 50
+
+        def share(count: Count) -> float:
+            return enough / count.value
+
+        lists = pl.DataFrame(
+            [(*name, count.key, share(count)) for name, count in self._of_findings.items()],
+            schema={**dict.fromkeys(_KEY, pl.String), "list": pl.Int32, "share": pl.Float64},
+            orient="row",
+        )
+        evidence = self._results.evidence.join(lists.lazy(), on=_KEY, nulls_equal=True, maintain_order="left")
+        evidence = evidence.filter(pl.col("share") > _RANK).select("list", "document", "start")
+        sampled = streamed(evidence)
+        pieces = []
+        for part in self._results.tables.parts():
+            mentions = part.read("mentions", "document", "start", "person", "evidence", "animal")
+            mentions = mentions.with_columns(rank=_RANK)
+            places = mentions.unique(["document", "start"], keep="first")
+            pieces.append(sampled.join(places, on=["document", "start"]).select("list", "row", "rank"))
+            pieces += [
+                mentions.select("row", "rank", is_met=condition)
+                .filter("is_met", pl.col("rank") < share(count))
+                .select(pl.lit(count.key, pl.Int32).alias("list"), "row", "rank")
+                for count, condition in self._of_conditions
+            ]
+        drawn = pl.concat(pieces).sort("rank", "row").group_by("list").agg("row")
+        found = {key: rows.to_numpy() for key, rows in zip(drawn["list"], drawn["row"], strict=True)}
+        return defaultdict(lambda: np.arange(0), found)
 
 
 def _title(finding: Finding, key: str) -> str:

@@ -1,13 +1,14 @@
 """The sentences behind each number of a page."""
 
-import random
-from bisect import bisect_right
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
+
+Rows = NDArray[np.int64]
 
 MAX_PASSAGES = 50_000
 MAX_LISTED = 500_000
@@ -72,66 +73,94 @@ class _Pool(dict[Hashable, int]):
         return self[value]
 
 
+@dataclass(frozen=True)
+class Source:
+    """Passages that are too many to hold, and are made only where they are shown."""
+
+    size: int
+    take: Callable[[Rows], Iterable[Passage]]
+    """Is given rows in ascending order."""
+
+    def __len__(self) -> int:
+        return self.size
+
+
 class Drawer:
     """Collects the lists that a page's numbers open, and samples them where all would be too much."""
 
     def __init__(self, noun: str = "sentences") -> None:
         self.noun = noun
-        self._titles: list[str] = []
-        self._lists: list[NDArray[np.int64]] = []
+        self._lists: list[tuple[Count, int, Callable[[], Rows]]] = []
         # The sources are numbered through, as one long sequence, and read only for what is shown.
-        self._sources: list[Sequence[Passage]] = []
+        self._sources: list[Sequence[Passage] | Source] = []
         self._firsts: dict[int, int] = {}
         self._size = 0
 
     def count(
-        self, title: str, passages: Sequence[Passage], rows: Sequence[int] | NDArray[Any] | None = None
+        self,
+        title: str,
+        passages: Sequence[Passage] | Source,
+        rows: Sequence[int] | NDArray[Any] | None = None,
     ) -> Count:
         """Count `passages`, or those of them that `rows` picks. They must not change afterwards."""
+        picked = np.arange(len(passages)) if rows is None else np.asarray(rows, dtype=np.int64)
+        return self.promise(title, passages, len(picked), lambda: picked[np.argsort(_rank(picked))])
+
+    def promise(
+        self, title: str, passages: Sequence[Passage] | Source, total: int, draw: Callable[[], Rows]
+    ) -> Count:
+        """A count whose rows are drawn once the page is complete: all or some, in a random order."""
         if id(passages) not in self._firsts:
             self._sources.append(passages)
             self._firsts[id(passages)] = self._size
             self._size += len(passages)
-        picked = np.arange(len(passages)) if rows is None else np.asarray(rows, dtype=np.int64)
-        if len(picked):
-            self._titles.append(title)
-            self._lists.append(picked + self._firsts[id(passages)])
-        return Count(len(picked), title, len(self._lists) - 1)
+        count = Count(total, title, len(self._lists) if total else -1)
+        if total:
+            self._lists.append((count, self._firsts[id(passages)], draw))
+        return count
+
+    def longest(self) -> int:
+        """No list will show more passages than this."""
+        totals = np.array([count.value for count, _, _ in self._lists], dtype=np.int64)
+        limit = min(int(totals.max(initial=0)), MAX_PASSAGES)
+        while limit > 1 and np.minimum(totals, limit).sum() > MAX_LISTED:
+            limit = limit * 2 // 3
+        return limit
 
     def data(self) -> dict[str, Any]:
         """What the page's script reads. A list's `total` is above its length where it is a sample."""
-        shuffled = self._shuffled()
-        limit = max(map(len, shuffled), default=0)
+        shuffled = [first + draw() for _, first, draw in self._lists]
+        limit = self.longest()
+        read: dict[int, Passage] = {}
         while True:
             lists = [np.sort(rows[:limit]) for rows in shuffled]
             shown = np.unique(np.concatenate(lists)) if lists else np.arange(0)
-            fits = len(shown) <= MAX_PASSAGES and sum(map(len, lists)) <= MAX_LISTED
-            if fits or limit <= 1:
-                passages = self._read(shown.tolist())
+            if len(shown) <= MAX_PASSAGES or limit <= 1:
+                read = read or dict(zip(shown.tolist(), self._read(shown), strict=True))
+                passages = [read[row] for row in shown.tolist()]
                 if limit <= 1 or sum(map(len, {passage.text for passage in passages})) <= MAX_CHARACTERS:
                     break
             limit = limit * 2 // 3
         return {
             "noun": self.noun,
             "lists": [
-                {"title": title, "total": len(whole), "rows": np.searchsorted(shown, rows).tolist()}
-                for title, whole, rows in zip(self._titles, self._lists, lists, strict=True)
+                {"title": count.title, "total": count.value, "rows": np.searchsorted(shown, rows).tolist()}
+                for (count, _, _), rows in zip(self._lists, lists, strict=True)
             ],
             **_packed(passages),
         }
 
-    def _shuffled(self) -> list[NDArray[np.int64]]:
-        """Every list in one shared random order, so that samples of overlapping lists overlap too."""
-        rank = np.frombuffer(random.Random(0).randbytes(4 * self._size), dtype="<u4")
-        return [rows[np.argsort(rank[rows], kind="stable")] for rows in self._lists]
+    def _read(self, shown: Rows) -> Iterator[Passage]:
+        for source, first in zip(self._sources, self._firsts.values(), strict=True):
+            low, high = np.searchsorted(shown, (first, first + len(source)))
+            rows = shown[low:high] - first
+            passages = source.take(rows) if isinstance(source, Source) else (source[i] for i in rows.tolist())
+            yield from (passage.clipped() for passage in passages)
 
-    def _read(self, rows: list[int]) -> list[Passage]:
-        firsts = list(self._firsts.values())
-        sources = (bisect_right(firsts, row) - 1 for row in rows)
-        return [
-            self._sources[source][row - firsts[source]].clipped()
-            for row, source in zip(rows, sources, strict=True)
-        ]
+
+def _rank(rows: Rows) -> NDArray[np.uint64]:
+    """One shared random order, so that samples of overlapping lists overlap too."""
+    return pl.Series(rows).hash().to_numpy()
 
 
 def _packed(passages: list[Passage]) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """The cast and the flags, as the page lists them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import polars as pl
 
 from evenhand.model.audit import Results
-from evenhand.model.places import locate
+from evenhand.model.parts import Part, height, streamed
+from evenhand.model.places import in_section
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.drawer import Count, Drawer, Passage
 from evenhand.report.figures import GENDERS
@@ -54,58 +55,66 @@ class FlagList:
     rewrites: int
 
 
-def list_cast(results: Results, excerpts: Excerpts, counts: Counts) -> dict[str, list[CastMember]]:
+def list_cast(results: Results, counts: Counts) -> dict[str, list[CastMember]]:
     """The most mentioned people of each gender."""
+    leading = pl.concat(streamed(results.cast.filter(gender=gender).head(CAST_SIZE)) for gender in GENDERS)
+    is_here = pl.col("document").is_in(leading["document"].implode())
+    documents = results.documents.filter(is_here).select("document", "is_record")
+    sections = streamed(results.sections.filter(is_here))
+    # The cast's own `chapter` is a group, which may be prefixed with its file or stand in for none.
+    rows = leading.with_columns(in_section(leading, sections, "chapter")).to_dicts()
+    is_record = dict(streamed(documents).iter_rows())
+    mentions = counts.where(
+        [(f"Mentions of {row['name']}", pl.col("person") == row["person"]) for row in rows]
+    )
     cast: dict[str, list[CastMember]] = {gender: [] for gender in GENDERS}
-    leading = results.cast.filter(pl.int_range(pl.len()).over("gender") < CAST_SIZE)
-    for row in excerpts.located(leading).iter_rows(named=True):
-        mentions = counts.where(f"Mentions of {row['name']}", pl.col("person") == row["person"])
-        first = (
-            row["document"]
-            if row["is_record"]
-            else page_name(row["page"]) or row["chapter"] or row["document"]
-        )
+    for row, count in zip(rows, mentions, strict=True):
+        place = None if is_record[row["document"]] else page_name(row["page"]) or row["chapter"]
         basis = grounds(row["evidence"], row["cue"])
         cast[row["gender"]].append(
-            CastMember(row["name"], mentions, first, basis, row["named"], row["animal"])
+            CastMember(row["name"], count, place or row["document"], basis, row["named"], row["animal"])
         )
     return cast
 
 
 def list_flags(results: Results, excerpts: Excerpts, drawer: Drawer) -> FlagList:
-    flags = excerpts.flags
     by = _flags_field(results)
-    table = flags.table.with_row_index("row").with_columns(
-        group=locate(results.flags, by, results.documents, results.sections)
-    )
-    totals = dict(table.group_by("group").len().iter_rows())
+    totals: Counter[str] = Counter()
+    for part in results.tables.parts():
+        totals.update(excerpts.places.locate(part.read("flags", "document", "start"), by, part))
     listed: dict[str, list[ListedFlag]] = defaultdict(list)
-    for row in table.head(MAX_FLAGS).iter_rows(named=True):
-        listed[row["group"]].append(_listed(row, excerpts))
-    rules = table.group_by("rule").agg("row").sort(-pl.col("row").list.len().cast(pl.Int64), "rule")
+    for part, rows in excerpts.first_flags(MAX_FLAGS):
+        for row, group in zip(rows.to_dicts(), excerpts.places.locate(rows, by, part), strict=True):
+            listed[group].append(_listed(row, part, excerpts))
+    flags = excerpts.flags
+    rules = streamed(results.flags.with_row_index("row").group_by("rule").agg("row"))
+    rules = rules.sort(-pl.col("row").list.len().cast(pl.Int64), "rule")
     return FlagList(
         all=drawer.count("All flags", flags),
-        rules={rule: drawer.count(f"Flags: {label(rule)}", flags, rows) for rule, rows in rules.iter_rows()},
+        rules={
+            rule: drawer.count(f"Flags: {label(rule)}", flags, rows.to_numpy())
+            for rule, rows in zip(rules["rule"], rules["row"], strict=True)
+        },
         by=by,
         groups=[
             FlagGroup(group_name(by, group) or f"No {by}", totals[group], members)
             for group, members in listed.items()
         ],
-        listed=min(table.height, MAX_FLAGS),
-        rewrites=table["suggestion"].count(),
+        listed=min(len(flags), MAX_FLAGS),
+        rewrites=height(results.flags.drop_nulls("suggestion")),
     )
 
 
 def _flags_field(results: Results) -> str:
     """Items have no chapters, so their flags go by whatever the user grouped them by."""
-    if results.documents["is_record"].all():
+    if results.tables.are_all_records:
         return next(iter(results.settings.by), "file")
     return "chapter"
 
 
-def _listed(row: Row, excerpts: Excerpts) -> ListedFlag:
-    passage = excerpts.quote(row, row["start"], row["end"]).clipped()
+def _listed(row: Row, part: Part, excerpts: Excerpts) -> ListedFlag:
+    passage = excerpts.quote(row, part, row["start"], row["end"])
     rewrite = None
     if row["suggestion"] is not None:
-        rewrite = excerpts.quote(row, row["fix_start"], row["fix_end"]).clipped()
+        rewrite = excerpts.quote(row, part, row["fix_start"], row["fix_end"])
     return ListedFlag(row["rule"], row["message"], passage, rewrite, row["suggestion"])

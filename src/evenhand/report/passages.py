@@ -1,7 +1,7 @@
 """Mentions and flags as sentences with their place in the user's files."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
@@ -9,8 +9,9 @@ import polars as pl
 
 from evenhand.model.audit import Results
 from evenhand.model.documents import Document, Section
-from evenhand.model.places import in_section, locate
-from evenhand.report.drawer import Passage, Person
+from evenhand.model.parts import Part, height, streamed
+from evenhand.model.places import Places, in_section
+from evenhand.report.drawer import MAX_PASSAGE_CHARACTERS, Passage, Person, Rows, Source
 from evenhand.report.formats import label, sentence_case
 
 EVIDENCE_NAMES = {
@@ -24,6 +25,9 @@ EVIDENCE_NAMES = {
 }
 
 Row = dict[str, Any]
+
+_PLACE = ("document", "source", "is_record", "chapter", "heading", "page")
+_FURTHEST = 3 * MAX_PASSAGE_CHARACTERS
 
 
 def grounds(evidence: str, cue: str | None) -> str:
@@ -39,99 +43,107 @@ def page_name(page: str | None) -> str | None:
     return Document("", "", "", (Section(0, 1, page=page),)).locate(0).place
 
 
-class Passages(Sequence[Passage]):
-    """The rows of a table, made into passages only when asked for: a large corpus shows a sample."""
-
-    _BATCH = 256
-
-    def __init__(self, table: pl.DataFrame, make: Callable[[Row], Passage]) -> None:
-        self.table = table
-        self._make = make
-        self._batch: tuple[int, list[Row]] = (-1, [])
-
-    def __len__(self) -> int:
-        return self.table.height
-
-    def __getitem__(self, index: Any) -> Any:
-        batch, within = divmod(index, self._BATCH)
-        if batch != self._batch[0]:
-            self._batch = batch, self.table.slice(batch * self._BATCH, self._BATCH).to_dicts()
-        return self._make(self._batch[1][within])
-
-
 class Excerpts:
     """Quotes an audit's text."""
 
     def __init__(self, results: Results) -> None:
-        self._results = results
-        self._texts: dict[str, str] = dict(results.documents.select("document", "text").iter_rows())
-        self._several_files = results.documents["source"].n_unique() > 1
-        chapter = [] if results.documents["is_record"].all() else ["chapter"]
+        self.tables, self.places = results.tables, Places(results.tables)
+        self._several_files = len(self.tables.sources) > 1
+        chapter = [] if self.tables.are_all_records else ["chapter"]
         self._filters = list(dict.fromkeys([*chapter, *results.settings.by]))
+        self.mentions = Source(height(results.mentions), self._mentions)
+        self.flags = Source(height(results.flags), self._flags)
 
-    def located(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Add the source, chapter, heading and page to a table with `document` and `start`."""
-        documents = self._results.documents.select("document", "source", "is_record")
-        sections = self._results.sections.with_columns(section=pl.struct("chapter", "heading", "page"))
-        return (
-            rows.drop("chapter", "page", strict=False)
-            .with_columns(in_section(rows, sections, "section"))
-            .unnest("section")
-            .join(documents, on="document", how="left", maintain_order="left")
-        )
+    def first_flags(self, number: int) -> Iterator[tuple[Part, pl.DataFrame]]:
+        """Located, with the parts that hold them."""
+        rows = pl.int_range(min(number, len(self.flags)), eager=True)
+        return ((part, located(flags, part)) for part, flags in self.tables.with_rows("flags", rows))
 
     def place(self, row: Row) -> str:
         """From the widest to the narrowest: file, chapter or item, heading, page."""
-        file = PurePath(row["source"]).name if row["is_record"] else row["document"]
-        chapter = row["document"] if row["is_record"] else row["chapter"]
-        parts = (file if self._several_files else None, chapter, row["heading"], page_name(row["page"]))
-        return " · ".join(dict.fromkeys(filter(None, parts)))
+        cells = (row[column] for column in _PLACE)
+        return _place(self._several_files, *cells)
 
-    def quote(self, row: Row, start: int, end: int) -> Passage:
+    def quote(self, row: Row, part: Part, start: int, end: int) -> Passage:
         """The sentence of a located row, with `start` to `end` highlighted."""
-        text = self._texts[row["document"]]
-        before, after = text[row["sentence_start"] : start].lstrip(), text[end : row["sentence_end"]].rstrip()
-        sentence = before + text[start:end] + after
-        span = len(before), len(sentence) - len(after)
-        return Passage(sentence, *span, self.place(row), document=row["document"], offset=start)
-
-    @cached_property
-    def mentions(self) -> Passages:
-        columns = ("document", "start", "end", "sentence_start", "sentence_end", "kind", "person", "name")
-        table = self._results.mentions.select(*columns, "gender", "evidence", "cue", "animal").with_columns(
-            mentions=pl.len().over("person")
+        sentence = _sentence(
+            part.texts[row["document"]], row["sentence_start"], start, end, row["sentence_end"]
         )
-        return Passages(self._grouped(self.located(table)), self._mention)
+        return Passage(*sentence, self.place(row), document=row["document"], offset=start).clipped()
 
-    @cached_property
-    def flags(self) -> Passages:
-        return Passages(self._grouped(self.located(self._results.flags)), self._flag)
+    def _mentions(self, rows: Rows) -> Iterator[Passage]:
+        wanted = pl.Series(rows)
+        people = [found["person"] for _, found in self.tables.with_rows("mentions", wanted, "person")]
+        if not people:
+            return
+        theirs = self.tables.mentions.filter(pl.col("person").is_in(pl.concat(people).implode()))
+        sizes = dict(streamed(theirs.group_by("person").len()).iter_rows())
+        for part, found in self.tables.with_rows("mentions", wanted):
+            labels = found.select("person", "name", "gender", "kind", "evidence", "cue").iter_rows()
+            for (*quoted, groups, document, start), (person, name, gender, *basis) in zip(
+                self._quoted(found, part), labels, strict=True
+            ):
+                note, facets = _explained(name, gender, *basis)
+                who = Person(person, name, gender, sizes[person])
+                yield Passage(*quoted, note, groups + facets, who, document, start)
 
-    def _grouped(self, rows: pl.DataFrame) -> pl.DataFrame:
-        documents, sections = self._results.documents, self._results.sections
-        return rows.with_columns(
-            locate(rows, by, documents, sections).alias(f"by {by}") for by in self._filters
-        )
+    def _flags(self, rows: Rows) -> Iterator[Passage]:
+        for part, found in self.tables.with_rows("flags", pl.Series(rows)):
+            labels = found.select("rule", "message", "suggestion").iter_rows()
+            for (*quoted, groups, document, start), (rule, message, suggestion) in zip(
+                self._quoted(found, part), labels, strict=True
+            ):
+                note = message + (f" Suggested: “{suggestion}”." if suggestion else "")
+                yield Passage(*quoted, note, (*groups, ("Rule", label(rule))), None, document, start)
 
-    def _groups(self, row: Row) -> list[tuple[str, str]]:
-        return [(label(by), row[f"by {by}"]) for by in self._filters]
+    def _quoted(self, rows: pl.DataFrame, part: Part) -> Iterator[tuple[Any, ...]]:
+        """For each row: its sentence, the highlight's ends, its place, its groups, its document and start."""
+        spans = rows.select("document", "sentence_start", "start", "end", "sentence_end").iter_rows()
+        places = located(rows, part).select(_PLACE).iter_rows()
+        groups = [[(label(by), name) for name in self.places.locate(rows, by, part)] for by in self._filters]
+        for (document, *span), place, *its_groups in zip(spans, places, *groups, strict=True):
+            sentence = _sentence(part.texts[document], *span)
+            yield *sentence, _place(self._several_files, *place), tuple(its_groups), document, span[1]
 
-    def _mention(self, row: Row) -> Passage:
-        evidence, gender = row["evidence"], label(row["gender"])
-        who = f"{row['name']}: {gender.lower()}" if row["name"] else gender
-        return self.quote(row, row["start"], row["end"])._replace(
-            note=f"{who}, {grounds(evidence, row['cue'])}",
-            facets=(
-                *self._groups(row),
-                ("Gender", gender),
-                ("Kind of word", label(row["kind"])),
-                ("Gender rests on", sentence_case(EVIDENCE_NAMES[evidence])),
-            ),
-            person=Person(row["person"], row["name"], row["gender"], row["mentions"]),
-        )
 
-    def _flag(self, row: Row) -> Passage:
-        suggestion = f" Suggested: “{row['suggestion']}”." if row["suggestion"] else ""
-        return self.quote(row, row["start"], row["end"])._replace(
-            note=row["message"] + suggestion, facets=(*self._groups(row), ("Rule", label(row["rule"])))
-        )
+def located(rows: pl.DataFrame, part: Part) -> pl.DataFrame:
+    """Add the source, chapter, heading and page to a table with `document` and `start`."""
+    sections = part.sections.with_columns(section=pl.struct("chapter", "heading", "page"))
+    documents = part.documents.select("document", "source", "is_record")
+    return (
+        rows.drop("chapter", "page", strict=False)
+        .with_columns(in_section(rows, sections, "section"))
+        .unnest("section")
+        .join(documents, on="document", how="left", maintain_order="left")
+    )
+
+
+def _sentence(text: str, first: int, start: int, end: int, last: int) -> tuple[str, int, int]:
+    """With the ends of the highlight in it. A text with no punctuation is cut long before it is clipped."""
+    before = text[max(first, start - _FURTHEST) : start].lstrip()
+    highlight = text[start:end]
+    sentence = before + highlight + text[end : min(last, end + _FURTHEST)].rstrip()
+    return sentence, len(before), len(before) + len(highlight)
+
+
+@lru_cache
+def _place(
+    names_file: bool, document: str, source: str, is_record: bool, chapter: str, heading: str, page: str
+) -> str:
+    file = PurePath(source).name if is_record else document
+    parts = (file if names_file else None, document if is_record else chapter, heading, page_name(page))
+    return " · ".join(dict.fromkeys(filter(None, parts)))
+
+
+@lru_cache(maxsize=4096)
+def _explained(
+    name: str | None, gender: str, kind: str, evidence: str, cue: str | None
+) -> tuple[str, tuple[tuple[str, str], ...]]:
+    """A mention's note and filters."""
+    who = f"{name}: {label(gender).lower()}" if name else label(gender)
+    basis = ("Gender rests on", sentence_case(EVIDENCE_NAMES[evidence]))
+    return f"{who}, {grounds(evidence, cue)}", (
+        ("Gender", label(gender)),
+        ("Kind of word", label(kind)),
+        basis,
+    )

@@ -3,36 +3,46 @@
 import polars as pl
 
 from evenhand.model.audit import Results
+from evenhand.model.parts import Part, height, streamed
 from evenhand.report.drawer import Passage
 from evenhand.report.passages import Excerpts
-from evenhand.report.workbook import findings_table
+from evenhand.report.workbook import MAX_ROWS, Beginning, findings_table
+
+_FLAGS = (
+    *("document", "chapter", "heading", "page", "rule", "text", "message", "suggestion"),
+    *("sentence", "rewritten", "quoted", "start", "end"),
+)
 
 
-def audit_sheets(results: Results, excerpts: Excerpts) -> dict[str, pl.DataFrame]:
-    people = results.cast.select(
+def audit_sheets(results: Results, excerpts: Excerpts) -> dict[str, pl.DataFrame | Beginning]:
+    people = results.cast.head(MAX_ROWS).select(
         *("name", "gender", "evidence", "cue", "mentions", "named", "animal"),
         first_document="document",
         first_chapter="chapter",
         first_page="page",
         person="person",
     )
-    return {"Findings": findings_table(results.findings), "People": people, "Flags": _flags(excerpts)}
+    flags = [_flags(rows, part, excerpts) for part, rows in excerpts.first_flags(MAX_ROWS)]
+    return {
+        "Findings": Beginning(
+            findings_table(results.findings[:MAX_ROWS]), len(results.findings), "audit.json"
+        ),
+        "People": Beginning(streamed(people), height(results.cast), "cast.parquet"),
+        "Flags": Beginning(
+            pl.concat(flags) if flags else pl.DataFrame(schema=_FLAGS), len(excerpts.flags), "flags.parquet"
+        ),
+    }
 
 
-def _flags(excerpts: Excerpts) -> pl.DataFrame:
-    table = excerpts.flags.table
+def _flags(table: pl.DataFrame, part: Part, excerpts: Excerpts) -> pl.DataFrame:
     sentences, rewritten = [], []
     for row in table.iter_rows(named=True):
-        sentences.append(excerpts.quote(row, row["start"], row["end"]).clipped().text)
+        sentences.append(excerpts.quote(row, part, row["start"], row["end"]).text)
         has_fix = row["suggestion"] is not None
-        fix = excerpts.quote(row, row["fix_start"], row["fix_end"]).clipped() if has_fix else None
+        fix = excerpts.quote(row, part, row["fix_start"], row["fix_end"]) if has_fix else None
         rewritten.append(fix and _replaced(fix, row["suggestion"]))
-    return table.select(
-        *("document", "chapter", "heading", "page", "rule", "text", "message", "suggestion"),
-        pl.Series("sentence", sentences, pl.String),
-        pl.Series("rewritten", rewritten, pl.String),
-        *("quoted", "start", "end"),
-    )
+    quoted = pl.Series("sentence", sentences, pl.String), pl.Series("rewritten", rewritten, pl.String)
+    return table.with_columns(*quoted).select(_FLAGS)
 
 
 def _replaced(passage: Passage, replacement: str) -> str:

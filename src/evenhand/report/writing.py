@@ -16,5 +16,5 @@ def write_report(results: Results, folder: Path) -> None:
     page = AuditPage(results, excerpts)
     page.write(folder / "report.html")
     write_workbook(folder / "findings.xlsx", audit_sheets(results, excerpts))
-    if not results.mentions.is_empty():
+    if len(excerpts.mentions):
         write_charts(folder, dict(page.figures.named()))

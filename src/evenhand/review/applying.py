@@ -1,30 +1,29 @@
 """Applies corrections, one after another, to the labels that the models gave."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import polars as pl
 
 from evenhand.model.corrections import Change, Correction, Outcome
 from evenhand.model.findings import Finding
+from evenhand.model.parts import Part, Tables, streamed
 from evenhand.review.matching import Finder, NoMatch, Reference, Span
 from evenhand.review.sheets import spelled
+from evenhand.scratch import Scratch
 
 _EDITED = ("person", "name", "gender", "evidence", "cue", "animal", "generic")
-_READ = ("document", "start", "end", "text", "kind", "marked", "titles", "possession", "sentence_start")
+_READ = ("row", "document", "start", "end", "text", "marked", "possession", "sentence_start")
 
 Row = dict[str, Any]
 
 
 def apply_corrections(
-    corrections: Iterable[tuple[int, Correction]],
-    mentions: pl.DataFrame,
-    flags: pl.DataFrame,
-    documents: pl.DataFrame,
-) -> tuple[pl.DataFrame, pl.DataFrame, list[Outcome]]:
+    corrections: Sequence[tuple[int, Correction]], tables: Tables, scratch: Scratch
+) -> tuple[pl.LazyFrame, pl.LazyFrame, list[Outcome]]:
     """Takes corrections with their row numbers. Gives the corrected mentions and flags."""
-    labels = _Labels(mentions, flags, documents)
+    labels = _Labels([correction for _, correction in corrections], tables)
     actions = {
         "gender": labels.set_gender,
         "merge": labels.merge,
@@ -37,13 +36,11 @@ def apply_corrections(
             outcomes.append(Outcome(correction, row, True, actions[correction.action](correction)))
         except NoMatch as reason:
             outcomes.append(Outcome(correction, row, False, str(reason)))
-    return labels.corrected_mentions(), labels.corrected_flags(), outcomes
+    return scratch.joined(labels.corrected_mentions()), scratch.keep(labels.corrected_flags()), outcomes
 
 
 def changed_findings(before: Sequence[Finding], after: Sequence[Finding]) -> list[Change]:
-    old, new = (
-        {(item.measure, item.by, item.group, item.term): item for item in side} for side in (before, after)
-    )
+    old, new = ({item.identity: item for item in side} for side in (before, after))
 
     def gist(finding: Finding | None) -> object:
         if finding is None:
@@ -58,25 +55,34 @@ def changed_findings(before: Sequence[Finding], after: Sequence[Finding]) -> lis
 
 
 class _Labels:
-    """Mentions and flags while they are being corrected. Each action says what it did."""
+    """The mentions and flags that corrections may touch, while they are applied. Each says what it did."""
 
-    def __init__(self, mentions: pl.DataFrame, flags: pl.DataFrame, documents: pl.DataFrame):
-        self._mentions, self._flags = mentions, flags
-        self._rows: list[Row] = mentions.select(*_READ, *_EDITED).to_dicts()
+    def __init__(self, corrections: Sequence[Correction], tables: Tables):
+        self._tables = tables
+        of_people = [item for item in corrections if item.action != "dismiss"]
+        merges = [item for item in corrections if item.action == "merge"]
+        self._person_finder: Finder[str] = Finder([*map(_target, of_people), *map(_into, merges)])
+        self._flag_finder: Finder[int] = Finder(_target(it) for it in corrections if it.action == "dismiss")
+        for part in tables.parts():
+            self._person_finder.search(part, _with_names(part), "person", ["name", "written", "untitled"])
+            self._flag_finder.search(part, part.read("flags"), "rule", ["text"])
+
+        people = {span.of for span in self._person_finder.matches()}
+        theirs = tables.mentions.with_row_index("row").filter(pl.col("person").is_in(people))
+        self._rows = {row["row"]: row for row in streamed(theirs.select(*_READ, *_EDITED)).to_dicts()}
         self._people: dict[str, list[Row]] = defaultdict(list)
-        for mention in self._rows:
+        for mention in self._rows.values():
             self._people[mention["person"]].append(mention)
         self._removed: set[str] = set()
-        self._dropped_flags: set[int] = set()
-        self._rules: list[str] = flags["rule"].to_list()
-        self._flags_in: dict[str, list[Row]] = defaultdict(list)
-        for flag in flags.with_row_index("row").to_dicts():
-            self._flags_in[flag["document"]].append(flag)
 
-        written = [mention["text"] if mention["kind"] == "name" else None for mention in self._rows]
-        names = [mentions["name"].to_list(), written, [_untitled(mention) for mention in self._rows]]
-        self._person_finder: Finder[str] = Finder(mentions, documents, names)
-        self._flag_finder: Finder[int] = Finder(flags, documents, [flags["text"].to_list()])
+        self._dropped_flags: set[int] = set()
+        self._flags_at: dict[tuple[str, int], list[Row]] = defaultdict(list)
+        documents = {mention["document"] for mention in self._rows.values()}
+        near = tables.flags.with_row_index("row").filter(pl.col("document").is_in(documents))
+        columns = ("row", "document", "start", "end", "text", "rule", "sentence_start")
+        for flag in streamed(near.select(columns)).iter_rows(named=True):
+            for offset in {flag["sentence_start"], *range(flag["start"], flag["end"])}:
+                self._flags_at[flag["document"], offset].append(flag)
 
     def set_gender(self, correction: Correction) -> str:
         people = self._present(self._targets(correction))
@@ -123,26 +129,30 @@ class _Labels:
 
     def dismiss(self, correction: Correction) -> str:
         def flag(span: Span) -> int | None:
-            is_of_rule = not correction.value or spelled(correction.value, [self._rules[span.row]])
+            is_of_rule = not correction.value or spelled(correction.value, [span.of])
             return span.row if is_of_rule else None
 
-        reference = Reference(correction.target, correction.document, correction.start)
-        rows = self._flag_finder.find(reference, flag, f"{correction.value} flag".strip())
+        rows = self._flag_finder.find(_target(correction), flag, f"{correction.value} flag".strip())
         self._dropped_flags.update(rows)
         return f"{_count(len(rows), 'flag')} dismissed on “{correction.target}”"
 
-    def corrected_mentions(self) -> pl.DataFrame:
-        schema = self._mentions.schema
-        edited = self._mentions.with_columns(
-            pl.Series(column, [mention[column] for mention in self._rows], schema[column])
-            for column in _EDITED
+    def corrected_mentions(self) -> Iterator[pl.DataFrame]:
+        schema = self._tables.mentions.collect_schema()
+        edits = pl.DataFrame(
+            [[mention[column] for column in ("row", *_EDITED)] for mention in self._rows.values()],
+            schema={"row": pl.Int64, **{column: schema[column] for column in _EDITED}},
+            orient="row",
         )
-        kept = edited.filter(~pl.col("person").is_in(self._removed))
-        partner_is_kept = pl.col("joined_to").is_in(pl.col("start").implode()).over("document")
-        return kept.with_columns(pl.when(partner_is_kept).then("joined_to").alias("joined_to"))
+        for part in self._tables.parts():
+            edited = part.read("mentions").update(edits, on="row", include_nulls=True).drop("row")
+            kept = edited.filter(~pl.col("person").is_in(self._removed))
+            places = kept.select(pl.struct("document", "start")).to_series()
+            partner_is_kept = pl.struct("document", start="joined_to").is_in(places.implode())
+            yield kept.with_columns(pl.when(partner_is_kept).then("joined_to").alias("joined_to"))
 
-    def corrected_flags(self) -> pl.DataFrame:
-        return self._flags.filter(~pl.int_range(pl.len()).is_in(self._dropped_flags))
+    def corrected_flags(self) -> pl.LazyFrame:
+        numbered = self._tables.flags.with_row_index("row")
+        return numbered.filter(~pl.col("row").is_in(self._dropped_flags)).drop("row")
 
     def _find(self, reference: Reference) -> list[str]:
         people = self._person_finder.find(reference, lambda span: self._rows[span.row]["person"], "person")
@@ -155,13 +165,12 @@ class _Labels:
         return people
 
     def _targets(self, correction: Correction) -> list[str]:
-        return self._find(Reference(correction.target, correction.document, correction.start))
+        return self._find(_target(correction))
 
     def _merge_target(self, correction: Correction, merged: list[str]) -> str:
-        found = self._present(
-            self._find(Reference(correction.value, correction.into_document, correction.into_start))
-        )
-        others = [person for person in found if person not in merged] or found
+        found = self._present(self._find(_into(correction)))
+        leaving = set(merged)
+        others = [person for person in found if person not in leaving] or found
         documents = {mention["document"] for mention in self._mentions_of(merged)}
         near = [
             person
@@ -185,7 +194,8 @@ class _Labels:
         rows = {
             flag["row"]
             for mention in mentions
-            for flag in self._flags_in[mention["document"]]
+            for offset in (mention["sentence_start"], *range(mention["start"], mention["end"]))
+            for flag in self._flags_at.get((mention["document"], offset), ())
             if rests_on(flag, mention)
         } - self._dropped_flags
         self._dropped_flags |= rows
@@ -196,6 +206,26 @@ class _Labels:
         several = f"{len(people):,} people, " if len(people) > 1 else ""
         mentions = _count(len(self._mentions_of(people)), "mention")
         return f"“{first['name'] or first['text']}” ({several}{mentions})"
+
+
+def _target(correction: Correction) -> Reference:
+    return Reference(correction.target, correction.document, correction.start)
+
+
+def _into(correction: Correction) -> Reference:
+    return Reference(correction.value, correction.into_document, correction.into_start)
+
+
+def _with_names(part: Part) -> pl.DataFrame:
+    """A mention goes by its person's name, and a name also by how it is written, with or without a title."""
+    mentions = part.read("mentions", "document", "start", "end", "text", "kind", "titles", "person", "name")
+    mentions = mentions.with_columns(
+        pl.col("titles").list.join("\n"), written=pl.when(pl.col("kind") == "name").then("text")
+    )
+    forms = mentions.select("written", "titles").drop_nulls().unique()
+    untitled = [_untitled(written, titles.split("\n")) for written, titles in forms.iter_rows()]
+    forms = forms.with_columns(untitled=pl.Series(untitled, dtype=pl.String))
+    return mentions.join(forms, on=["written", "titles"], how="left", maintain_order="left")
 
 
 def _overlaps(flag: Row, mention: Row) -> bool:
@@ -219,10 +249,10 @@ def _needs_a_person(flag: Row, mention: Row) -> bool:
     return is_relative or _overlaps(flag, mention)
 
 
-def _untitled(mention: Row) -> str | None:
+def _untitled(name: str, titles: list[str]) -> str | None:
     """ "Ada Okafor" for "Dr. Ada Okafor". A title is all that tells Mr. from Mrs. Okafor, so that stays."""
-    words = [word for word in mention["text"].split() if word.lower().rstrip(".") not in mention["titles"]]
-    return " ".join(words) if mention["kind"] == "name" and len(words) > 1 else None
+    words = [word for word in name.split() if word.lower().rstrip(".") not in filter(None, titles)]
+    return " ".join(words) if len(words) > 1 else None
 
 
 def _gender(mentions: list[Row]) -> str | None:

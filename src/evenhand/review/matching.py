@@ -3,11 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 import polars as pl
+
+from evenhand.model.parts import Part
 
 Owner = TypeVar("Owner", bound=Hashable)
 
@@ -20,12 +24,12 @@ class NoMatch(Exception):
 
 
 class Span(NamedTuple):
-    """A mention or a flag, with its position in its table."""
+    """A mention or a flag, with its position in its table and what it belongs to: its person or its rule."""
 
     row: int
     document: str
-    start: int
-    end: int
+    of: str
+    in_record: bool
 
 
 @dataclass(frozen=True)
@@ -43,27 +47,63 @@ def plain(text: str) -> str:
 
 
 class Finder(Generic[Owner]):
-    """Looks things up in a table of mentions or flags. Each row belongs to an owner, such as a person."""
+    """Looks some references up in the mentions or the flags. Each row belongs to an owner, such as a person.
 
-    def __init__(self, table: pl.DataFrame, documents: pl.DataFrame, names: Sequence[Sequence[str | None]]):
-        """`names` holds columns of what each row may be called, the surest first."""
-        self._texts: dict[str, str] = dict(documents.select("document", "text").iter_rows())
-        self._records = set(documents.filter("is_record")["document"])
-        self._ids = {_as_in_a_spreadsheet(document): document for document in self._texts}
-        spans = [Span(row, *cells) for row, cells in enumerate(table.select(Span._fields[1:]).iter_rows())]
+    It is shown the table part by part, and keeps only the rows that match.
+    """
+
+    def __init__(self, references: Iterable[Reference]):
+        references = list(references)
+        self._quotations: dict[str, list[re.Match[str]]] = defaultdict(list)
+        self._names = set()
+        for written in {reference.written for reference in references}:
+            if quotation := _QUOTATION.fullmatch(written):
+                self._quotations[plain(quotation[2])].append(quotation)
+            else:
+                self._names.add(plain(written))
+        self._places = {(_as_in_a_spreadsheet(item.document), item.start) for item in references}
+        self._documents: set[str] = set()
+        self._ids: dict[str, str] = {}
         self._at: dict[tuple[str, str], list[Span]] = defaultdict(list)
-        for span in spans:
-            self._at[span.document, str(span.start)].append(span)
-        self._by_text = _index(spans, table["text"].to_list())
-        self._by_name = [_index(spans, column) for column in names]
+        self._quoted: dict[str, list[Span]] = defaultdict(list)
+        self._named: dict[int, dict[str, list[Span]]] = {}
+
+    def search(self, part: Part, table: pl.DataFrame, of: str, names: Sequence[str]) -> None:
+        """`names` are the columns of what each row may be called, the surest first."""
+        wanted = {document for document, _ in self._places}
+        here = [name for name in part.documents["document"] if _as_in_a_spreadsheet(name) in wanted]
+        self._documents.update(here)
+        self._ids |= {_as_in_a_spreadsheet(document): document for document in here}
+        records = part.documents.filter("is_record")["document"]
+        table = table.with_columns(in_record=pl.col("document").is_in(records.implode()))
+        span = ("row", "document", of, "in_record")
+
+        starts = list({start for _, start in self._places})
+        placed = table.filter(pl.col("document").is_in(here), pl.col("start").cast(pl.String).is_in(starts))
+        for start, *cells in placed.select("start", *span).iter_rows():
+            self._at[cells[1], str(start)].append(Span(*cells))
+        for tier, column in enumerate(names):
+            found = self._named.setdefault(tier, defaultdict(list))
+            for key, *cells in _called(table, column, self._names).select("key", *span).iter_rows():
+                found[key].append(Span(*cells))
+        candidates = _called(table, "text", self._quotations).select("key", "start", "end", *span)
+        for key, start, end, *cells in candidates.iter_rows():
+            for quotation in self._quotations[key]:
+                if _fits(quotation, part.texts[cells[1]], start, end):
+                    self._quoted[quotation.string].append(Span(*cells))
+
+    def matches(self) -> Iterator[Span]:
+        """Every row that `find` may ask the owner of."""
+        for index in (self._at, self._quoted, *self._named.values()):
+            yield from chain.from_iterable(index.values())
 
     def find(self, reference: Reference, owner: Callable[[Span], Owner | None], what: str) -> list[Owner]:
         """All that match, where the row names no place. Else the one at that place, or its only heir."""
         quotation = _QUOTATION.fullmatch(reference.written)
         if quotation:
-            tiers = [self._quoted(*quotation.groups())]
+            tiers = [self._quoted[reference.written]]
         else:
-            tiers = [index.get(plain(reference.written), []) for index in self._by_name]
+            tiers = [index.get(plain(reference.written), []) for index in self._named.values()]
         tiers = [[span for span in tier if owner(span) is not None] for tier in tiers]
         if not any(tiers):
             raise NoMatch(f"no {what} matches “{reference.written}”")
@@ -74,7 +114,7 @@ class Finder(Generic[Owner]):
         if not reference.document:
             return owners(next(filter(None, tiers)))
         document = reference.document
-        if document not in self._texts:
+        if document not in self._documents:
             document = self._ids.get(_as_in_a_spreadsheet(document), document)
         # The place may be any mention of the person, even one that an earlier row merged into them.
         matches = set(owners([span for tier in tiers for span in tier]))
@@ -93,10 +133,8 @@ class Finder(Generic[Owner]):
         # The file was renamed or the passage moved. One item's Tom is never another item's Tom, and a
         # lone name that has left its chapter may well be somebody else's in the next.
         in_context = quotation is not None and bool(plain(quotation[1] + quotation[3]))
-        travels = in_context or document not in self._texts or len(reference.written.split()) > 1
-        elsewhere = [
-            [span for span in tier if in_context or span.document not in self._records] for tier in tiers
-        ]
+        travels = in_context or document not in self._documents or len(reference.written.split()) > 1
+        elsewhere = [[span for span in tier if in_context or not span.in_record] for tier in tiers]
         found = owners(next(filter(None, elsewhere), [])) if travels else []
         if len(found) != 1:
             raise NoMatch(
@@ -105,30 +143,27 @@ class Finder(Generic[Owner]):
             )
         return found
 
-    def _quoted(self, before: str, words: str, after: str) -> list[Span]:
-        before, after = plain(before), plain(after)
 
-        def fits(span: Span) -> bool:
-            text = self._texts[span.document]
-            left = text[max(0, span.start - _reach(before)) : span.start]
-            right = text[span.end : span.end + _reach(after)]
-            return plain(left).endswith(before) and plain(right).startswith(after)
+def _called(table: pl.DataFrame, column: str, wanted: Container[str]) -> pl.DataFrame:
+    """The rows whose cell, made `plain`, is wanted. That is their `key`."""
+    keys = {name: key for name in table[column].unique() if name and (key := plain(name)) in wanted}
+    key_of = pl.col(column).replace_strict(keys, default=None, return_dtype=pl.String)
+    return table.with_columns(key=key_of).drop_nulls("key")
 
-        return [span for span in self._by_text.get(plain(words), []) if fits(span)]
+
+def _fits(quotation: re.Match[str], text: str, start: int, end: int) -> bool:
+    before, after = _context(quotation[1]), _context(quotation[3])
+    if not plain(text[max(0, start - _reach(before)) : start]).endswith(before):
+        return False
+    return plain(text[end : end + _reach(after)]).startswith(after)
+
+
+_context = lru_cache(maxsize=10_000)(plain)
 
 
 def _reach(context: str) -> int:
     """Enough characters of text to hold this much context, whatever spacing `plain` took out."""
     return 3 * len(context) + 100 if context else 0
-
-
-def _index(spans: Sequence[Span], names: Sequence[str | None]) -> dict[str, list[Span]]:
-    keys = {name: plain(name) for name in set(names) if name}
-    index = defaultdict(list)
-    for span, name in zip(spans, names, strict=True):
-        if name:
-            index[keys[name]].append(span)
-    return dict(index)
 
 
 def _as_in_a_spreadsheet(document: str) -> str:

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from scipy.stats import binomtest
 
+from evenhand import stats
 from evenhand.model.audit import Results
 from evenhand.model.errors import EvenhandError
+from evenhand.model.parts import streamed
+from evenhand.model.places import in_section
 from evenhand.review.matching import plain
 from evenhand.review.sheets import Rows, offset, protect, spelled, unprotect
 
@@ -42,12 +44,17 @@ def write_sample(results: Results, path: Path, size: int, seed: int) -> int:
         raise EvenhandError(f"a sample cannot have {size} mentions. Give a --size of 1 or more.")
     if path.suffix.lower() != ".csv":
         raise EvenhandError(f"{path}: the sheet is written as CSV. Give a name that ends in .csv.")
-    mentions = results.mentions if results.settings.animals else results.mentions.filter(~pl.col("animal"))
-    if mentions.is_empty():
+    is_counted = pl.lit(results.settings.animals) | ~pl.col("animal")
+    counted = streamed(results.mentions.select(is_counted)).to_series().arg_true()
+    if counted.is_empty():
         raise EvenhandError("this audit found no people, so there is nothing to sample.")
-    chosen = mentions[random.Random(seed).sample(range(mentions.height), min(size, mentions.height))]
-    texts = dict(results.documents.select("document", "text").iter_rows())
-    rows = [_row(mention, texts[mention["document"]], results.sections) for mention in chosen.to_dicts()]
+    chosen = counted.gather(random.Random(seed).sample(range(len(counted)), min(size, len(counted))))
+    drawn = {
+        mention["row"]: _row(mention, part.texts[mention["document"]])
+        for part, found in results.tables.with_rows("mentions", chosen)
+        for mention in found.with_columns(in_section(found, part.sections, "page")).iter_rows(named=True)
+    }
+    rows = [drawn[number] for number in chosen]
     try:
         with path.open("x", encoding="utf-8-sig", newline="") as file:
             sheet = csv.DictWriter(file, _COLUMNS)
@@ -65,7 +72,12 @@ def write_sample(results: Results, path: Path, size: int, seed: int) -> int:
 def score_sample(results: Results, rows: Rows, file: str) -> tuple[list[Accuracy], int]:
     """Accuracy of all labels, of the gendered ones and of each; and how many rows have no answer."""
     mentions = results.corrections.original_mentions if results.corrections else results.mentions
-    known = {(str(start), plain(text)) for start, text in mentions.select("start", "text").iter_rows()}
+    rows = list(rows)
+    starts = pl.Series([offset(row["start"]) for _, row in rows], dtype=pl.String)
+    there = mentions.select(pl.col("start").cast(pl.String), "text").filter(
+        pl.col("start").is_in(starts.implode())
+    )
+    known = {(start, plain(text)) for start, text in streamed(there.unique()).iter_rows()}
     answers: dict[str, list[bool]] = defaultdict(list)
     seen: dict[tuple[str, str], int] = {}
     blank = 0
@@ -92,20 +104,19 @@ def score_sample(results: Results, rows: Rows, file: str) -> tuple[list[Accuracy
     return [_accuracy(name, marks) for name, marks in pooled.items() if marks], blank
 
 
-def _row(mention: dict[str, Any], text: str, sections: pl.DataFrame) -> dict[str, str]:
+def _row(mention: dict[str, Any], text: str) -> dict[str, str]:
     start, end = mention["start"], mention["end"]
     # A pronoun can only be judged beside the sentences before it.
     first = max(0, start - _CHARACTERS_AROUND)
     before = re.sub(r"^\S*\s*", "… ", text[first:start], count=1) if first else text[:start]
     after = text[end : min(mention["sentence_end"], end + _CHARACTERS_AROUND)]
-    pages = sections.filter(pl.col("document") == mention["document"], pl.col("start") <= start)["page"]
     cells = {
         "label": mention["gender"],
         "mention": mention["text"],
         "name": mention["name"],
         "passage": re.sub(r"\n\s*\n", " ¶ ", f"{before}[[{mention['text']}]]{after}"),
         "evidence": f"{mention['evidence']}: {mention['cue']}" if mention["cue"] else mention["evidence"],
-        "page": pages.last(),
+        "page": mention["page"],
         "document": mention["document"],
         "start": str(start),
     }
@@ -122,5 +133,4 @@ def _is_right(answer: str, label: str, where: str) -> bool:
 
 
 def _accuracy(labels: str, marks: list[bool]) -> Accuracy:
-    low, high = binomtest(sum(marks), len(marks)).proportion_ci(method="wilson")
-    return Accuracy(labels, sum(marks), len(marks), (float(low), float(high)))
+    return Accuracy(labels, sum(marks), len(marks), stats.wilson_interval(sum(marks), len(marks)))

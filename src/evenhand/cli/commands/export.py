@@ -24,7 +24,7 @@ def command(
     from evenhand import store
     from evenhand.report import write_commented_copies
 
-    copies = write_commented_copies(store.load(folder), output or folder / "commented", source)
+    copies = write_commented_copies(store.open_in_place(folder), output or folder / "commented", source)
     for copy in copies:
         if copy.problem:
             warn(f"No copy of {copy.source}: {copy.problem}")

@@ -1,4 +1,6 @@
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from evenhand.cli import options
 from evenhand.model.errors import EvenhandError
@@ -33,13 +35,16 @@ def command(
         summary.show_report(folder)
         return
 
-    saved = store.load(folder)
-    folders.check_output(folder, store.KIND)
-    earlier = store.saved_corrections(folder)
-    rows = measuring.read_corrections(corrections) if corrections else None
-    results = measuring.remeasure(saved, replace(saved.settings, **choices(flags)), rows)
-    Audit(results).save(folder)
-    if not results.corrections:
-        summary.show_audit(results)
+    with folders.working(folder, store.KIND) as work:
+        saved = store.open_in_place(folder)
+        earlier = [item.correction for item in saved.corrections.outcomes] if saved.corrections else []
+        rows = measuring.read_corrections(corrections) if corrections else None
+        with folders.explained(folder), TemporaryDirectory(dir=work) as scratch:
+            results = measuring.remeasure(
+                saved, replace(saved.settings, **choices(flags)), rows, Path(scratch)
+            )
+            Audit(results).save(folder)
+        if not results.corrections:
+            summary.show_audit(store.open_in_place(folder))
     summary.show_corrections(results, earlier)
     summary.show_report(folder)

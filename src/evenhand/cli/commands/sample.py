@@ -21,11 +21,11 @@ def command(
 ) -> None:
     """Draw random mentions to check in a spreadsheet, or score the filled sheet."""
     from evenhand import review, store
-    from evenhand.pipeline import measuring
+    from evenhand.pipeline.measuring import read_sheet
 
     if score and output:
         raise EvenhandError("--score reads a sheet and -o writes one. Give only one of them.")
-    results = store.load(folder)
+    results = store.open_in_place(folder)
     if not score:
         sheet = output or folder / "sample.csv"
         drawn = review.write_sample(results, sheet, size, seed)
@@ -36,7 +36,7 @@ def command(
         console.say("Then run this command again with --score and the sheet's name.")
         return
 
-    rows = measuring.read_sheet(score, review.SAMPLE_HEADERS)
+    rows = read_sheet(score, review.SAMPLE_HEADERS)
     accuracies, blank = review.score_sample(results, rows, str(score))
     for item in accuracies:
         low, high = item.interval

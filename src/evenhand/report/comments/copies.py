@@ -9,9 +9,10 @@ import polars as pl
 
 from evenhand.model.audit import Results
 from evenhand.model.errors import EvenhandError
+from evenhand.model.parts import height
 from evenhand.report.comments.anchoring import Comment
 from evenhand.report.formats import writable
-from evenhand.report.passages import Excerpts, Row
+from evenhand.report.passages import Excerpts, Row, located
 
 _MODULES = {".docx": "word", ".pdf": "pdf"}
 
@@ -31,22 +32,25 @@ class CommentedCopy:
 
 def write_commented_copies(results: Results, folder: Path, source: Path | None = None) -> list[CommentedCopy]:
     """`source` is where the file, or the folder of files, is now. No existing file is written to."""
-    documents = [
-        row
-        for row in results.documents.select("document", "source", "text").iter_rows(named=True)
-        if Path(row["source"]).suffix.lower() in _MODULES
-    ]
+    audited = [name for name in results.tables.sources if Path(name).suffix.lower() in _MODULES]
+    is_wanted = pl.col("source").is_in(audited)
+    documents = height(results.documents.filter(is_wanted))
     if source and not source.exists():
         raise EvenhandError(f"{source} does not exist. Give the audited file, or the folder that holds it.")
-    if source and source.is_file() and len(documents) > 1:
-        raise EvenhandError(
-            f"the audit has {len(documents)} Word or PDF files. Give their folder as the source."
-        )
+    if source and source.is_file() and documents > 1:
+        raise EvenhandError(f"the audit has {documents} Word or PDF files. Give their folder as the source.")
     excerpts = Excerpts(results)
-    return [
-        _copy(document, _find(document["source"], results.base, source), excerpts, folder)
-        for document in documents
-    ]
+    copies = []
+    for part in results.tables.parts():
+        flags = (
+            located(part.read("flags"), part)
+            .filter(is_wanted)
+            .rows_by_key("document", named=True, include_key=True)
+        )
+        for name, file in part.documents.filter(is_wanted).select("document", "source").iter_rows():
+            original = _find(file, results.base, source)
+            copies.append(_copy(file, part.texts[name], flags.get(name, []), original, excerpts, folder))
+    return copies
 
 
 def _find(audited: str, base: str, moved: Path | None) -> Path:
@@ -59,9 +63,9 @@ def _find(audited: str, base: str, moved: Path | None) -> Path:
     return next((path for path in endings if path.is_file()), endings[-1])
 
 
-def _copy(document: Row, original: Path, excerpts: Excerpts, folder: Path) -> CommentedCopy:
-    name = document["source"]
-    flags = excerpts.flags.table.filter(pl.col("document") == document["document"]).to_dicts()
+def _copy(
+    name: str, text: str, flags: list[Row], original: Path, excerpts: Excerpts, folder: Path
+) -> CommentedCopy:
     if not flags:
         return CommentedCopy(name, None)
     if not original.is_file():
@@ -69,10 +73,10 @@ def _copy(document: Row, original: Path, excerpts: Excerpts, folder: Path) -> Co
             f"{original} is not there. If it has moved or is inside an archive, give its place with --source."
         )
         return CommentedCopy(name, None, problem=problem)
-    comments = [Comment(flag["start"], flag["end"], _comment(flag, document["text"])) for flag in flags]
+    comments = [Comment(flag["start"], flag["end"], _comment(flag, text)) for flag in flags]
     module = import_module(f"{__package__}.{_MODULES[Path(name).suffix.lower()]}")
     try:
-        content, placed = module.add_comments(original.read_bytes(), document["text"], comments)
+        content, placed = module.add_comments(original.read_bytes(), text, comments)
     except Exception as error:  # A damaged file fails in whatever way its parser happens to.
         problem = f"{original} could not be opened ({error}). Give the file that was audited with --source."
         return CommentedCopy(name, None, problem=problem)

@@ -1,0 +1,137 @@
+"""An audit's tables, read a few documents at a time, so that memory does not grow with the corpus."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, get_args
+
+import polars as pl
+
+from evenhand.model.errors import EvenhandError
+
+PART_WORDS = 1_000_000
+"""About this much text is in memory at once, or one whole document if that is longer."""
+
+_WORDS_PER_DOCUMENT = 20
+"""What a document weighs besides its words, so that a part of empty ones has an end too."""
+
+Table = Literal["documents", "sections", "mentions", "flags"]
+TABLES: tuple[Table, ...] = get_args(Table)
+
+
+@dataclass(frozen=True)
+class Tables:
+    """In every table a document's rows lie together, in the order of `documents`."""
+
+    documents: pl.LazyFrame
+    sections: pl.LazyFrame
+    mentions: pl.LazyFrame
+    flags: pl.LazyFrame
+
+    @cached_property
+    def is_one_part(self) -> bool:
+        return not streamed(self.documents.select(_part_number().max())).item()
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """Of the documents."""
+        return self.documents.collect_schema().names()
+
+    @cached_property
+    def are_all_records(self) -> bool:
+        return bool(streamed(self.documents.select(pl.col("is_record").all())).item())
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return streamed(self.documents.select("source").unique(maintain_order=True))["source"].to_list()
+
+    def parts(self) -> Iterator["Part"]:
+        if self.is_one_part:
+            return iter([self._whole])
+        return (Part(self, spans) for spans in self._spans)
+
+    def with_rows(
+        self, table: Table, rows: pl.Series, *columns: str
+    ) -> Iterator[tuple["Part", pl.DataFrame]]:
+        """These rows of a table, in the table's order, with the parts that hold them."""
+        rows = rows.cast(pl.Int64).unique().sort()
+        for part in self.parts():
+            first, length = part.span(table)
+            low, high = rows.search_sorted(first), rows.search_sorted(first + length)
+            if low < high:
+                yield part, part.read(table, *columns)[rows[low:high] - first]
+
+    @cached_property
+    def _whole(self) -> "Part":
+        return Part(self, {name: (0, height(getattr(self, name))) for name in TABLES})
+
+    @cached_property
+    def _spans(self) -> list[dict[Table, tuple[int, int]]]:
+        """For each part, the first row and the number of rows that it has of each table."""
+        numbers = streamed(self.documents.select("document", part=_part_number()))
+        spans: dict[int, dict[Table, tuple[int, int]]] = {number: {} for number in numbers["part"].unique()}
+        for name in TABLES:
+            runs = streamed(getattr(self, name).select(pl.col("document").rle()).unnest("document"))
+            runs = runs.join(numbers, left_on="value", right_on="document", how="left", maintain_order="left")
+            if runs["part"].has_nulls() or not runs["part"].is_sorted():
+                raise EvenhandError(f"the {name} are not in the order of the documents. Run the audit again.")
+            lengths = dict(runs.group_by("part").agg(pl.col("len").sum()).iter_rows())
+            first = 0
+            for number in sorted(spans):
+                spans[number][name] = first, lengths.get(number, 0)
+                first += lengths.get(number, 0)
+        return [spans[number] for number in sorted(spans)]
+
+
+class Part:
+    """Some consecutive documents, each of them whole."""
+
+    def __init__(self, tables: Tables, spans: dict[Table, tuple[int, int]]) -> None:
+        self._tables, self._spans = tables, spans
+
+    def span(self, table: Table) -> tuple[int, int]:
+        """The first row and the number of rows."""
+        return self._spans[table]
+
+    def read(self, table: Table, *columns: str) -> pl.DataFrame:
+        """These columns or all, and `row`: each row's number in the whole table."""
+        first, length = self._spans[table]
+        rows = self._scan(table).select(columns or pl.all()).collect()
+        return rows.with_columns(row=pl.int_range(first, first + length, dtype=pl.Int64))
+
+    @cached_property
+    def documents(self) -> pl.DataFrame:
+        """Without their text."""
+        return self._scan("documents").drop("text").collect()
+
+    @cached_property
+    def sections(self) -> pl.DataFrame:
+        return self._scan("sections").collect()
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        # Python slices a book in constant time, where Polars walks its bytes from the start.
+        return dict(self._scan("documents").select("document", "text").collect().iter_rows())
+
+    def sentences(self, rows: pl.DataFrame) -> pl.Series:
+        """The sentence of each of some mentions or flags."""
+        spans = rows.select("document", "sentence_start", "sentence_end").iter_rows()
+        return pl.Series("sentence", [self.texts[name][start:end] for name, start, end in spans], pl.String)
+
+    def _scan(self, table: Table) -> pl.LazyFrame:
+        whole: pl.LazyFrame = getattr(self._tables, table)
+        return whole.slice(*self._spans[table])
+
+
+def streamed(query: pl.LazyFrame) -> pl.DataFrame:
+    """The result of a query that reads much and gives little."""
+    return query.collect(engine="streaming")
+
+
+def height(table: pl.LazyFrame) -> int:
+    return int(streamed(table.select(pl.len())).item())
+
+
+def _part_number() -> pl.Expr:
+    weight = pl.col("words") + _WORDS_PER_DOCUMENT
+    return weight.cum_sum() // PART_WORDS - weight.first() // PART_WORDS

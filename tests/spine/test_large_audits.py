@@ -1,0 +1,124 @@
+"""A corpus too large for memory is worked through in parts, on disk. Here a part is a document or two."""
+
+import errno
+import gc
+import json
+import os
+import pickle
+import shutil
+import tempfile
+from contextlib import contextmanager
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import evenhand
+from evenhand import store
+from evenhand.model import parts
+from evenhand.model.audit import Labels
+from evenhand.model.settings import Settings
+from evenhand.pipeline import measuring
+
+CORRECTIONS = """\
+action,target,value,document
+merge,A [[woman]] rang,Maria Lopez,door.md
+not-a-person,Mr. Okafor,,
+gender,[[Tom]] has 5,unknown,
+dismiss,policemen,,roads.md
+"""
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    monkeypatch.setattr(parts, "PART_WORDS", 60)
+
+
+@contextmanager
+def files_of_at_most(size):
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def twice(audited):
+    """The labels of two editions, in the first of which nobody's gender is known."""
+    saved = store.load(audited)
+    tables = []
+    for name in parts.TABLES:
+        table = getattr(saved, name)
+        draft = table.with_columns(document="draft " + pl.col("document"))
+        if name == "mentions":
+            unknown = {
+                "gender": pl.lit("unknown"),
+                "evidence": pl.lit("none"),
+                "cue": pl.lit(None, pl.String),
+            }
+            draft = draft.with_columns(person="draft " + pl.col("person"), **unknown)
+        tables.append(pl.concat([draft, table]))
+    return Labels(saved.versions, *tables, [], [])
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def test_parts_give_the_same_audit_as_the_whole(audited, tmp_path, monkeypatch):
+    labels, sheet = twice(audited), tmp_path / "corrections.csv"
+    sheet.write_text(CORRECTIONS)
+    whole, in_parts = tmp_path / "whole", tmp_path / "in [parts]*"
+    for folder, words in ((whole, parts.PART_WORDS), (in_parts, 200)):
+        monkeypatch.setattr(parts, "PART_WORDS", words)
+        results = measuring.measure(labels, Settings(by=("grade_level",), cluster_by="file"), None)
+        evenhand.Audit(results).correct(sheet).save(folder)
+    assert len(list(results.tables.parts())) > 2
+
+    for path in whole.glob("*.parquet"):
+        assert_frame_equal(*(pl.read_parquet((it / path.name).read_bytes()) for it in (whole, in_parts)))
+    for name in ("audit.json", "report.html", "findings.xlsx"):
+        assert (whole / name).read_bytes() == (in_parts / name).read_bytes()
+    audit = evenhand.load(in_parts)
+    assert audit.corrections["matched"].all()
+    assert audit.people.filter(name="Henry Marlow").select("gender", "documents").rows() == [("male", 2)]
+
+
+def test_a_loaded_audit_outlasts_its_folder_and_leaves_nothing_behind(
+    folder, tmp_path, small_parts, monkeypatch
+):
+    (temporary := tmp_path / "tmp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    mentions, before = pl.read_parquet(folder / "mentions.parquet"), contents(folder)
+    audit = evenhand.load(folder)
+    audit.save(folder)
+    assert json.loads(before["audit.json"]) == json.loads((folder / "audit.json").read_bytes())
+    shutil.rmtree(folder)
+    pickled = pickle.dumps(audit)
+    assert_frame_equal(audit.mentions, mentions)
+
+    assert any(temporary.iterdir())
+    del audit
+    gc.collect()
+    assert not any(temporary.iterdir())
+    assert_frame_equal(pickle.loads(pickled).mentions, mentions)
+
+
+@pytest.mark.parametrize("words, size", [(60, 500), (10**6, 500), (10**6, 20_000)])
+def test_a_full_disk_is_explained_and_the_audit_stays(cli, folder, monkeypatch, words, size):
+    """The limits stop the tables between steps, the saved tables and the report."""
+    monkeypatch.setattr(parts, "PART_WORDS", words)
+    before = contents(folder)
+    with files_of_at_most(size):
+        run = cli("report", folder)
+    assert (run.code, run.err.count("\n")) == (2, 1)
+    assert os.strerror(errno.EFBIG) in run.err and "free space" in run.err
+    assert contents(folder) == before
+
+
+def test_a_damaged_table_is_named(folder, small_parts):
+    (folder / "evidence.parquet").write_bytes(b"PAR1 and no more")
+    with pytest.raises(evenhand.EvenhandError, match=r"evidence\.parquet is missing or damaged"):
+        evenhand.load(folder)
