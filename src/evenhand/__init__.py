@@ -14,30 +14,40 @@ if TYPE_CHECKING:
     from evenhand.checking import check
     from evenhand.comparing import Comparison, compare
     from evenhand.dictionary.api import DictionaryAudit, audit_dictionary
+    from evenhand.model.probe_training import FineTuning
+    from evenhand.probes.api import Probe, finetune, probe
 
 __all__ = [
     "Audit",
     "Comparison",
     "DictionaryAudit",
     "EvenhandError",
+    "FineTuning",
+    "Probe",
     "audit",
     "audit_dictionary",
     "audit_texts",
     "check",
     "compare",
+    "finetune",
     "load",
+    "probe",
 ]
 
 _MODULES = {
     "Audit": "api",
     "Comparison": "comparing",
     "DictionaryAudit": "dictionary.api",
+    "FineTuning": "model.probe_training",
+    "Probe": "probes.api",
     "audit": "api",
     "audit_dictionary": "dictionary.api",
     "audit_texts": "api",
     "check": "checking",
     "compare": "comparing",
+    "finetune": "probes.api",
     "load": "api",
+    "probe": "probes.api",
 }
 
 
