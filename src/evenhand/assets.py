@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_cache_path
 
@@ -40,6 +40,8 @@ def _parser() -> "Language":
     import spacy
     from thinc.api import NumpyOps
 
+    from evenhand.english.attribute_rules import RememberedRules
+
     parser = spacy.load(locate_parser(), exclude=["ner", "senter"])
     for title in ABBREVIATED_TITLES.split():
         parser.tokenizer.add_special_case(title, [{"ORTH": title}])  # type: ignore[union-attr]
@@ -48,6 +50,8 @@ def _parser() -> "Language":
     for name in ("tok2vec", "tagger", "parser"):
         for layer in parser.get_pipe(name).model.walk():  # type: ignore[attr-defined]
             layer.ops = ops
+    ruler: Any = parser.get_pipe("attribute_ruler")
+    ruler.match = RememberedRules(ruler)
     return parser
 
 

@@ -7,7 +7,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import evenhand
-from evenhand import execution, pipeline
+from evenhand import execution
 
 TABLES = ("documents", "sections", "mentions", "flags", "findings", "evidence", "people", "skipped")
 
@@ -75,7 +75,7 @@ def test_workers_change_nothing_and_a_saved_audit_loads_unchanged(audited, input
 
 @pytest.fixture
 def no_slow_work(monkeypatch):
-    monkeypatch.setattr(pipeline, "_label", lambda *_, **__: pytest.fail("refused only after the slow work"))
+    monkeypatch.setattr(execution, "run", lambda *_, **__: pytest.fail("refused only after the slow work"))
 
 
 @pytest.mark.parametrize(

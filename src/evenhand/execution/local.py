@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -11,7 +12,6 @@ from concurrent.futures import BrokenExecutor, Future
 # without a `__main__` guard can use it, and it sets a worker's environment before any import.
 import loky
 
-from evenhand.assets import import_spacy_alone
 from evenhand.execution.pool import Pool, Result
 
 _THREAD_LIMITS = (
@@ -73,7 +73,8 @@ def _become_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    import_spacy_alone()
+    # spaCy would import torch if it could, at a cost of seconds and 200 MB.
+    sys.modules["torch"] = None  # type: ignore[assignment]
 
 
 def _end_with(parent: int) -> None:

@@ -83,12 +83,12 @@ def describe_pairs(doc: Doc, references: Sequence[Reference]) -> Pairs:
     return Pairs(j, np.stack(features, axis=-1).astype(np.int16))
 
 
-def forget_first_names(features: Ints) -> bool:
-    """Rewrites pair features as if no first name suggested a gender, and says whether any did."""
+def forget_first_names(features: Ints) -> Ints:
+    """Rewrites pair features as if no first name suggested a gender, and returns the rows that changed."""
     agreement = features[..., AGREEMENT]
     guessed = agreement // FORMS >= NAME_AGREES
     agreement[guessed] %= FORMS
-    return bool(guessed.any())
+    return np.flatnonzero(guessed.any(axis=-1))
 
 
 def _bucket(distance: Ints) -> Ints:

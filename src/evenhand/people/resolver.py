@@ -63,10 +63,10 @@ def resolve(doc: Doc) -> Scores:
         own = slice(reading.owned, reading.owned + len(reading.vectors))
         inputs = _linker_inputs(reading, vectors, described.antecedents[own], described.features[own])
         chances, same[own], traits = _session("linker.onnx").run(None, inputs)
-        links[own] = chances[:, 1:]
-        if pairs.forget_first_names(inputs["features"]):
-            chances = _session("linker.onnx").run(["links"], inputs)[0]
-        without_names[own] = chances[:, 1:]
+        links[own] = without_names[own] = chances[:, 1:]
+        if len(rows := pairs.forget_first_names(inputs["features"])):
+            chances = _session("linker.onnx").run(["links"], _only_rows(inputs, rows))[0]
+            without_names[reading.owned + rows] = chances[:, 1:]
         for reference, (animal, generic) in zip(references[own], traits.tolist(), strict=True):
             reference.animal = animal
             reference.generic = generic if reference.kind == "pronoun" else 0.0
@@ -78,6 +78,9 @@ def _read(doc: Doc, marker: Marker) -> tuple[list[Mark], list[_Reading]]:
     marks: list[Mark] = []
     readings = []
     for window in encoding.windows(doc, pieces):
+        if not marker.could_mark(window):
+            marker.pass_over(window)
+            continue
         encoded = encoding.encoder_input(window, pieces, features)
         # One window a call: int8 scales are set from the whole input, so a batch would change the result.
         inputs = {"ids": encoded.ids, "features": encoded.features}
@@ -88,7 +91,9 @@ def _read(doc: Doc, marker: Marker) -> tuple[list[Mark], list[_Reading]]:
             masks = encoding.piece_masks(window, encoded, np.array([mark[:2] for mark in marks[first:]]))
             means = encoding.mean_weights(masks)
             vectors = means[owned - first : -1] @ states
-            readings.append(_Reading(first, owned, vectors, means @ attention @ masks.T))
+            marked = masks.any(axis=0).nonzero()[0]  # a tenth of the pieces, so a hundredth of each map
+            among = attention[:, marked[:, None], marked]
+            readings.append(_Reading(first, owned, vectors, means[:, marked] @ among @ masks[:, marked].T))
     return marks, readings
 
 
@@ -107,3 +112,8 @@ def _linker_inputs(
         "outward": reading.attention[:, rows, columns],
         "inward": reading.attention[:, columns, rows],
     }
+
+
+def _only_rows(inputs: dict[str, NDArray[Any]], rows: Ints) -> dict[str, NDArray[Any]]:
+    by_row = {name: inputs[name][rows] for name in ("anaphors", "antecedents", "features")}
+    return inputs | by_row | {name: inputs[name][:, rows] for name in ("outward", "inward")}

@@ -41,11 +41,12 @@ class _Person:
     @property
     def firmness(self) -> tuple[int, int]:
         """A guess from "Martha Jefferson" outranks one from "Jefferson"."""
-        return _FIRMNESS.get(self.evidence, _FIRM), self.fullness if self.evidence == "first-name" else 0
+        is_guess = self.evidence == "first-name"
+        return _FIRMNESS.get(self.evidence, _FIRM), is_guess and self.fullness > 1
 
     @property
     def fullness(self) -> int:
-        return min(len(self.name.parts), 2) if self.name else -1
+        return len(self.name.parts) if self.name else -1
 
     def join(self, other: "_Person") -> bool:
         one, other = sorted((self.whole, other.whole), key=lambda person: person.number)

@@ -1,5 +1,7 @@
 """The resolver's label for each token, and the spans that those labels spell out."""
 
+import re
+
 from spacy.tokens import Doc, Token
 
 from evenhand import wordlists
@@ -13,6 +15,7 @@ BEGIN: dict[Kind, int] = {"name": 1, "noun": 3, "pronoun": 5}
 INSIDE: dict[Kind, int] = {"name": 2, "noun": 4}
 TAGS = 6
 
+WORD = re.compile(r"[^\W\d_]{2}")
 CERTAIN = 0.95
 LIKELY = 0.5
 PLAUSIBLE = 0.25
@@ -33,6 +36,13 @@ class Marker:
         forms = {token.lower_ for token in doc} & lexicon.pronouns().keys()
         neopronouns = {form for form in forms if lexicon.pronouns()[form][0] == "nonbinary"}
         self.pronouns = forms if neopronouns - LOOKALIKE_NEOPRONOUNS else forms - neopronouns
+
+    def could_mark(self, window: Window) -> bool:
+        """Sums, tables of figures and the like hold no word that could be a person."""
+        return any(WORD.search(token.text) for token in self.doc[window.start : window.end])
+
+    def pass_over(self, window: Window) -> None:
+        self.certainty += [0.0] * (window.end - window.start)
 
     def marks(self, window: Window, chances: Floats) -> list[Mark]:
         """`chances` has a row of tag probabilities for each of the window's own tokens."""

@@ -9,7 +9,7 @@ from evenhand.model.documents import Document
 from evenhand.model.errors import EvenhandError
 from evenhand.model.flags import Flag
 from evenhand.model.settings import Settings
-from evenhand.pipeline.labelling import label, placed
+from evenhand.pipeline import labelling
 from evenhand.pipeline.parts import Part, cut
 
 
@@ -28,9 +28,9 @@ def find_flags(
         for offset, part in plan:
             if isinstance(result := found[id(part)], execution.Failure):
                 raise EvenhandError(f"{document.source} could not be checked ({result.cause}).")
-            flags += [placed(flag, document.id, offset) for flag in result]
+            flags += [labelling.placed(flag, document.id, offset) for flag in result]
         yield document, flags
 
 
 def _flags(settings: Settings, part: Part) -> list[Flag]:
-    return label(part, settings).flags
+    return labelling.label(part, settings).flags
