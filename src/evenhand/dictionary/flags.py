@@ -1,7 +1,7 @@
 """The entries to rewrite, each with a reason and, where one is safe, a suggestion."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import polars as pl
@@ -14,10 +14,8 @@ from evenhand.dictionary.senses import Sense, spelling
 from evenhand.dictionary.vocabulary import stated_gender, words
 from evenhand.english.edits import Edit, cased_like
 from evenhand.english.marked_nouns import marked_nouns
-from evenhand.flags import active_rules
 from evenhand.model.dictionary import ENTRY_FLAGS
 from evenhand.model.flags import THROUGH
-from evenhand.model.settings import Settings
 
 _PRONOUN = re.compile(r"\b(?:he|him|his|himself|she|her|hers|herself|they|them|their|themselves)\b")
 
@@ -38,14 +36,8 @@ class EntryFlag(NamedTuple):
         return self.sentence[self.start : self.end]
 
 
-def rules_in_force(settings: Settings) -> set[str]:
-    """Raises on an unknown name."""
-    return {rule.name for rule in active_rules(settings)} | ({THROUGH} - set(settings.disable))
-
-
-def flags_table(flags: Iterable[EntryFlag], settings: Settings) -> pl.DataFrame:
-    rules = rules_in_force(settings)
-    allowed = {word.lower() for word in settings.allow}
+def flags_table(flags: Iterable[EntryFlag], rules: Collection[str], allow: Iterable[str]) -> pl.DataFrame:
+    allowed = {word.lower() for word in allow}
     rows = [
         _row(flag)
         for flag in flags

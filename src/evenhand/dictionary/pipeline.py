@@ -1,4 +1,4 @@
-"""Runs the steps of a dictionary audit."""
+"""Runs the steps of a dictionary audit. Of the flags stage it takes only the names of the rules."""
 
 from collections.abc import Callable
 from importlib.metadata import version
@@ -20,7 +20,9 @@ from evenhand.dictionary.pronouns import find_usages
 from evenhand.dictionary.senses import Dictionary
 from evenhand.dictionary.sources import Columns, read_dictionary
 from evenhand.dictionary.vocabulary import gender_in_paper, stated_gender
+from evenhand.flags import active_rules
 from evenhand.model.dictionary import DictionaryResults, DictionarySummary
+from evenhand.model.flags import THROUGH
 from evenhand.model.settings import Settings
 
 Progress = Callable[[str, int, int | None], None]
@@ -33,7 +35,8 @@ def audit(
         if progress:
             progress(name, 0, None)
 
-    flags.rules_in_force(settings)  # A misspelt rule fails before the slow work.
+    # A misspelt rule fails here, before the slow work.
+    rules = {rule.name for rule in active_rules(settings)} | ({THROUGH} - set(settings.disable))
     step("Reading")
     dictionary = read_dictionary(source, columns)
     paper = settings.method == "paper"
@@ -62,7 +65,7 @@ def audit(
         dictionary.name, settings, _versions(), dictionary.skipped, overview, findings
     )
     return DictionaryResults(
-        summary, entries, flags.flags_table(found, settings), variants, pairs, examples, evidence
+        summary, entries, flags.flags_table(found, rules, settings.allow), variants, pairs, examples, evidence
     )
 
 

@@ -1,6 +1,6 @@
 """Finds the places in a text that an editor should look at. A rule is one module and one line in RULES."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from spacy.tokens import Doc
 
@@ -30,16 +30,12 @@ RULES: tuple[Rule, ...] = (
 
 def active_rules(settings: Settings) -> list[Rule]:
     """The default rules and those enabled, less those disabled."""
-    require_known_rules((*settings.enable, *settings.disable))
-    wanted = (rule for rule in RULES if rule.default or rule.name in settings.enable)
-    return [rule for rule in wanted if rule.name not in settings.disable]
-
-
-def require_known_rules(names: Iterable[str]) -> None:
     known = [rule.name for rule in RULES]
-    for name in names:
+    for name in (*settings.enable, *settings.disable):
         if name not in (*known, THROUGH):
             raise EvenhandError(f'There is no rule "{name}". Choose from {", ".join(known)}.')
+    wanted = (rule for rule in RULES if rule.default or rule.name in settings.enable)
+    return [rule for rule in wanted if rule.name not in settings.disable]
 
 
 def find_flags(document: Document, doc: Doc, mentions: Sequence[Mention], settings: Settings) -> list[Flag]:

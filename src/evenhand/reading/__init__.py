@@ -11,12 +11,29 @@ from evenhand.model.settings import Settings
 from evenhand.reading.compose import Result
 from evenhand.reading.files import File, find_files, on_disk
 from evenhand.reading.formats import READABLE_SUFFIXES, blaming, format_of
-from evenhand.reading.source import Unreadable, suffix_of
+from evenhand.reading.language import not_english, other_language
+from evenhand.reading.package import Package
+from evenhand.reading.source import MAX_FILE_BYTES, Source, Unreadable, check_size, suffix_of
 from evenhand.reading.tables import tables_of
 from evenhand.reading.tables.table import Row, Table
 from evenhand.reading.traversal import Traversal
 
-__all__ = ["NothingToRead", "Row", "Table", "has_known_format", "read", "read_tables", "read_text"]
+__all__ = [
+    "MAX_FILE_BYTES",
+    "NothingToRead",
+    "Package",
+    "Row",
+    "Source",
+    "Table",
+    "Unreadable",
+    "check_size",
+    "has_known_format",
+    "not_english",
+    "other_language",
+    "read",
+    "read_tables",
+    "read_text",
+]
 
 
 class NothingToRead(EvenhandError):

@@ -38,7 +38,9 @@ def command(
     config: options.Config = None,
 ) -> None:
     """Measure how a dictionary or glossary defines people, and list the entries to rewrite."""
-    from evenhand import folders
+    from evenhand import assets, folders
+
+    assets.import_spacy_alone()
     from evenhand.cli.summary import show_report
     from evenhand.config import find_config, load_settings
     from evenhand.dictionary import api, pipeline

@@ -7,7 +7,7 @@ from evenhand.dictionary.sources import glossary, lmf, wordnet_files
 from evenhand.dictionary.sources.glossary import Columns
 from evenhand.dictionary.sources.locating import find_wordnet
 from evenhand.model.errors import EvenhandError
-from evenhand.reading.source import Unreadable
+from evenhand.reading import Unreadable
 
 __all__ = ["Columns", "read_dictionary"]
 

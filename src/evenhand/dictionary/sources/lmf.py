@@ -12,8 +12,9 @@ from lxml import etree
 
 from evenhand.dictionary.senses import Dictionary, Sense, split_gloss
 from evenhand.model.documents import Skipped
-from evenhand.reading.markup import Element
-from evenhand.reading.source import MAX_FILE_BYTES, Unreadable, check_size
+from evenhand.reading import MAX_FILE_BYTES, Unreadable, check_size
+
+Element = etree._Element
 
 OPENERS: dict[str, Any] = {".xml": open, ".lmf": open, ".gz": gzip.open, ".xz": lzma.open}
 _PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}

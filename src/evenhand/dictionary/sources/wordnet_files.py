@@ -6,14 +6,14 @@ from pathlib import Path, PurePosixPath
 
 from evenhand.dictionary.senses import Dictionary, Sense, split_gloss
 from evenhand.model.documents import Skipped
-from evenhand.reading.package import Package
-from evenhand.reading.source import MAX_TABLE_BYTES, Source, Unreadable, check_size
+from evenhand.reading import Package, Source, Unreadable, check_size
 
 NOUNS = "data.noun"
 FILES = {NOUNS: "noun", "data.verb": "verb", "data.adj": "adjective", "data.adv": "adverb"}
 PERSON_FILE = 18
 """The number of the lexicographer file `noun.person`."""
 
+_MAX_BYTES = 250_000_000
 _TITLE = re.compile(r"^ +\d+ +(.*?Word[Nn]et \d[\d.]*) +Copyright", re.MULTILINE)
 _ADJECTIVE_POSITION = re.compile(r"\((a|p|ip)\)$")
 
@@ -37,7 +37,7 @@ def read_archive(path: Path) -> Dictionary:
 
 
 def _open(path: Path) -> Source:
-    check_size(path.stat().st_size, MAX_TABLE_BYTES)
+    check_size(path.stat().st_size, _MAX_BYTES)
     return Source(path.name, str(path), path.read_bytes())
 
 

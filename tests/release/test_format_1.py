@@ -1,0 +1,103 @@
+"""Every release must open the folders that the first one wrote."""
+
+import json
+
+import polars as pl
+import pytest
+
+import evenhand
+
+TABLES = {
+    "audit": {name: name for name in ("documents", "sections", "mentions", "flags", "evidence")}
+    | {"people": "cast"},
+    "dictionary": {name: name for name in ("entries", "flags", "variants", "pairs", "examples", "evidence")},
+}
+
+
+def genders(audit, **group):
+    findings = audit.findings.filter(measure="distribution")
+    whole = findings.filter(**group) if group else findings.filter(pl.col("group").is_null())
+    return whole["counts"].item()["female"], whole["counts"].item()["male"]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_it_opens_whole_and_unchanged(released, kind):
+    folder = released / kind
+    before = contents(folder)
+    audit, summary = evenhand.load(folder), json.loads((folder / "audit.json").read_bytes())
+    for attribute, name in TABLES[kind].items():
+        saved = pl.read_parquet(folder / f"{name}.parquet")
+        assert saved.height
+        assert getattr(audit, attribute).select(saved.columns).equals(saved)
+    for key in ("measure", "group", "verdict", "p_value", "odds_ratio"):
+        assert audit.findings[key].to_list() == [finding[key] for finding in summary["findings"]]
+    assert audit.skipped.to_dicts() == summary["skipped"] != []
+    assert json.loads(json.dumps(audit.settings)).items() >= summary["settings"].items()
+    assert contents(folder) == before
+
+
+def test_a_new_report_keeps_its_corrections_and_groups(cli, released):
+    (released / "audit" / "report.html").unlink()
+    assert cli("report", released / "audit").code == 0
+    audit = evenhand.load(released / "audit")
+    assert audit.corrections["matched"].to_list() == [True, True]
+    assert (genders(audit), genders(audit, by="grade", group="3")) == ((7, 9), (2, 2))
+    assert "Robin Hale" in (released / "audit" / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_dictionary_gets_a_new_report(cli, released):
+    (released / "dictionary" / "report.html").unlink()
+    assert cli("report", released / "dictionary").code == 0
+    assert "horsewoman" in (released / "dictionary" / "report.html").read_text(encoding="utf-8")
+
+
+def test_new_corrections_start_from_its_original_labels(released):
+    (released / "other.csv").write_text("action,target,value\nnot-a-person,Tom,\n")
+    corrected = evenhand.load(released / "audit").correct(released / "other.csv")
+    assert genders(corrected) == (5, 7)
+    assert "manpower" in corrected.flags["text"]
+
+
+def test_it_can_be_sampled(cli, released):
+    assert cli("sample", released / "audit", "--size", 5).code == 0
+    assert (released / "audit" / "sample.csv").read_text(encoding="utf-8").count("[[") == 5
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_it_compares_with_an_audit_of_today(renewed, kind):
+    comparison = evenhand.compare([renewed / kind, renewed / f"new-{kind}"])
+    assert comparison.differences.height
+    assert set(comparison.flags["status"]) == {"remaining"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "report audit",
+        "report audit --corrections corrections.csv",
+        "sample audit",
+        "export audit",
+        "compare dictionary audit -o changes",
+        "compare dictionary dictionary -o audit",
+        "audit sources -o audit",
+        "dictionary glossary.csv -o audit",
+    ],
+)
+def test_a_folder_from_a_newer_version_is_left_alone_with_a_clear_message(cli, released, command):
+    (released / "audit" / "audit.json").write_text('{"format_version": 2, "unheard_of": true}')
+    before = contents(released)
+    run = cli(*command.split(), cwd=released)
+    assert run.code == 2
+    assert "newer Evenhand (format 2" in run.err
+    assert "Upgrade" in run.err
+    assert contents(released) == before
+
+
+def test_python_gets_that_message_too(released):
+    (released / "audit" / "audit.json").write_text('{"format_version": 2}')
+    with pytest.raises(evenhand.EvenhandError, match="newer Evenhand"):
+        evenhand.load(released / "audit")
