@@ -32,7 +32,8 @@ AUDIT = """
 import atexit, contextlib, json, sys, time
 from evenhand.cli import console, main
 began = {"Starting": time.perf_counter()}
-console.progress_bar = lambda: contextlib.nullcontext(lambda step, *_: began.setdefault(step, time.perf_counter()))
+note = lambda step, *_: began.setdefault(step, time.perf_counter())
+console.progress_bar = lambda: contextlib.nullcontext(note)
 atexit.register(lambda: print(json.dumps(began | {"": time.perf_counter()})))
 main()
 """

@@ -16,6 +16,7 @@ from evenhand.result import PathLike as PathLike
 
 if TYPE_CHECKING:
     from evenhand.dictionary.api import DictionaryAudit
+    from evenhand.probes.api import Probe
 
 
 def audit(
@@ -69,9 +70,14 @@ def audit_texts(
     return _audit(_records(texts, fields, chosen), chosen, Workers(workers, scheduler), output)
 
 
-def load(folder: PathLike) -> "Audit | DictionaryAudit":
-    """Open a folder that `evenhand audit`, `evenhand dictionary` or an audit's `save` wrote."""
-    if folders.read_summary(Path(folder))["kind"] == "dictionary":
+def load(folder: PathLike) -> "Audit | DictionaryAudit | Probe":
+    """Open a folder that `evenhand audit`, `dictionary` or `probe`, or a result's `save`, wrote."""
+    kind = folders.read_summary(Path(folder))["kind"]
+    if kind == "probe":
+        from evenhand.probes.api import load_probe
+
+        return load_probe(folder)
+    if kind == "dictionary":
         from evenhand.dictionary.api import load_dictionary
 
         return load_dictionary(folder)

@@ -114,8 +114,9 @@ def writing(folder: Path, kind: str, summary: Mapping[str, Any]) -> Iterator[Pat
             yield staging
             names = _files(staging)
             whole = {"format_version": FORMAT_VERSION, "kind": kind, **summary, "files": names}
-            text = json.dumps(whole, indent=1, allow_nan=False)
-            (staging / SUMMARY).write_text(text + "\n", encoding="utf-8")
+            with (staging / SUMMARY).open("w", encoding="utf-8") as file:
+                json.dump(whole, file, indent=1, allow_nan=False)
+                file.write("\n")
             _set_aside_namesakes(folder, names)
             staging.rename(folder / _READY)
         try:

@@ -7,7 +7,7 @@ from spacy.matcher import Matcher
 from spacy.pipeline import AttributeRuler
 from spacy.tokens import Doc
 
-_KIND = ["LOWER", "TAG", "DEP"]
+_KIND: list[int | str] = ["LOWER", "TAG", "DEP"]
 _FIXED_BY_KIND = {*_KIND, "IS_SPACE"}
 
 
@@ -23,7 +23,7 @@ class RememberedRules:
             self._rules[key] = number
             for pattern in rule["patterns"]:  # type: ignore[union-attr]
                 is_alone = len(pattern) == 1 and set(pattern[0]) <= _FIXED_BY_KIND  # type: ignore[arg-type]
-                (self._alone if is_alone else self._in_context).add(key, [pattern])  # type: ignore[list-item]
+                (self._alone if is_alone else self._in_context).add(key, [pattern])
 
     def __call__(self, doc: Doc) -> list[tuple[int, int, int, int]]:
         found = list(self._in_context(doc, allow_missing=True))

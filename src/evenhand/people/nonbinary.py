@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from evenhand import wordlists
 from evenhand.english import lexicon
+from evenhand.model.generic import GENERIC
 from evenhand.people import syntax
 from evenhand.people.references import Reference
 
@@ -16,7 +17,7 @@ def is_generic(chain: Sequence[Reference]) -> bool:
     """ "A student should bring xyr book" is about no one in particular."""
     pronouns = [reference.generic for reference in chain if reference.kind == "pronoun"]
     stated = any(reference.name or reference.evidence == "statement" for reference in chain)
-    return not stated and bool(pronouns) and sum(pronouns) > len(pronouns) / 2
+    return not stated and bool(pronouns) and sum(pronouns) > GENERIC * len(pronouns)
 
 
 def without_plural_they(chain: list[Reference], everyone: Sequence[Reference]) -> list[list[Reference]]:

@@ -91,7 +91,7 @@ def _read(doc: Doc, marker: Marker) -> tuple[list[Mark], list[_Reading]]:
             masks = encoding.piece_masks(window, encoded, np.array([mark[:2] for mark in marks[first:]]))
             means = encoding.mean_weights(masks)
             vectors = means[owned - first : -1] @ states
-            marked = masks.any(axis=0).nonzero()[0]  # a tenth of the pieces, so a hundredth of each map
+            marked = np.flatnonzero(masks.any(axis=0))  # a tenth of the pieces, so a hundredth of each map
             among = attention[:, marked[:, None], marked]
             readings.append(_Reading(first, owned, vectors, means[:, marked] @ among @ masks[:, marked].T))
     return marks, readings

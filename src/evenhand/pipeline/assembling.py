@@ -41,7 +41,10 @@ def assemble(intake: Intake, kept: KeptLabels, failures: Mapping[bytes, str], fo
         raise EvenhandError(f"there is nothing to audit: {failed[0].source} {failed[0].reason}.")
     return Labels(
         assets.versions(),
-        *(table.scan() for table in (tables.documents, tables.sections, tables.mentions, tables.flags)),
+        documents=tables.documents.scan(),
+        sections=tables.sections.scan(),
+        mentions=tables.mentions.scan(),
+        flags=tables.flags.scan(),
         skipped=[*intake.skipped, *failed],
         left_out=intake.left_out,
     )

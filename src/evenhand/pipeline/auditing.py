@@ -2,15 +2,15 @@
 
 import shutil
 import tempfile
-import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from evenhand import assets, execution, flags, folders, store
-from evenhand.model.audit import Results
+from evenhand.model.audit import Labels, Results
+from evenhand.model.corrections import Correction
 from evenhand.model.documents import Document, LeftOut, Skipped
 from evenhand.model.settings import Settings
 from evenhand.pipeline import measuring
@@ -33,42 +33,45 @@ class Run:
     """The share of the text whose labels an earlier run had kept."""
 
 
-class _TemporaryFolder:
-    """Removed once nothing refers to it, which `TemporaryDirectory` would warn about."""
-
-    def __init__(self) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix="evenhand-"))
-        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
-
-
 def _unwatched(step: str, done: int, total: int | None) -> None:
     pass
 
 
 @contextmanager
 def audit_in(
-    folder: Path, read: Read, settings: Settings, workers: execution.Workers, progress: Progress = _unwatched
+    folder: Path,
+    read: Read,
+    settings: Settings,
+    workers: execution.Workers,
+    corrections: Sequence[tuple[int, Correction]] = (),
+    progress: Progress = _unwatched,
 ) -> Iterator[Run]:
     """Keeps its work in an output folder, and holds that folder. The results can be read inside the block."""
     with folders.working(folder, store.KIND) as work:
-        clear = partial(shutil.rmtree, work / _SCRATCH, ignore_errors=True)
-        clear()  # what a killed run left
+        scratch = work / _SCRATCH
+        shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
         try:
             with folders.explained(folder):
-                run = _audit(read, settings, workers, work, progress)
-            yield run
+                labels, settings, reused = _labels(read, settings, workers, work, progress)
+                results = measuring.measure(labels, settings, scratch)
+                if corrections:
+                    results = measuring.remeasure(results, settings, corrections, scratch)
+            yield Run(results, reused)
         finally:
-            clear()
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def audit(read: Read, settings: Settings, workers: execution.Workers) -> Results:
-    """Works in a temporary folder, which lasts as long as the results do."""
-    temporary = _TemporaryFolder()
-    with folders.explained(temporary.path):
-        return replace(_audit(read, settings, workers, temporary.path, _unwatched).results, keep=temporary)
+    """Keeps nothing for another run."""
+    with folders.explained(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as work:
+        labels, settings, _ = _labels(read, settings, workers, Path(work), _unwatched)
+        return measuring.measure(labels, settings, None)
 
 
-def _audit(read: Read, settings: Settings, workers: execution.Workers, work: Path, progress: Progress) -> Run:
+def _labels(
+    read: Read, settings: Settings, workers: execution.Workers, work: Path, progress: Progress
+) -> tuple[Labels, Settings, float]:
+    """With the settings as the tables spell them, and the share of the text that was labelled already."""
     flags.active_rules(settings)
     assets.locate_parser()  # fetched once here, not by every worker
     labeller = Labeller(settings)
@@ -81,9 +84,7 @@ def _audit(read: Read, settings: Settings, workers: execution.Workers, work: Pat
         progress("Measuring", 0, None)
         labels = assemble(intake, kept, failures, work / _SCRATCH / "labels")
         kept.drop_unclaimed()
-    (scratch := work / _SCRATCH / "measures").mkdir()
-    reused = 1 - intake.characters_to_label / intake.characters if intake.characters else 0
-    return Run(measuring.measure(labels, settings, scratch), reused)
+    return labels, settings, 1 - intake.characters_to_label / intake.characters if intake.characters else 0
 
 
 def _label(

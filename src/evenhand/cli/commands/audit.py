@@ -80,12 +80,11 @@ def command(
             assets.import_spacy_alone()
             from evenhand.pipeline.auditing import audit_in
 
-            run = until_shown.enter_context(audit_in(output, items, settings, where, progress))
-            results = measuring.remeasure(run.results, settings, rows) if rows else run.results
+            run = until_shown.enter_context(audit_in(output, items, settings, where, rows, progress))
             progress("Writing the report", 0, None)
-            Audit(results).save(output)
+            Audit(run.results).save(output)
         if run.reused:
             console.say(f"Reused the earlier work on {int(100 * run.reused)}% of the text.")
-        summary.show_audit(results)
-        summary.show_corrections(results, earlier)
+        summary.show_audit(run.results)
+        summary.show_corrections(run.results, earlier)
     summary.show_report(output)
