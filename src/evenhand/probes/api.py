@@ -30,6 +30,8 @@ Chosen = TypeVar("Chosen", ProbeSettings, TrainingSettings)
 KIND = "probe"
 _TABLES = ("chapters", "similarity", "prediction", "word2vec", "findings", "heads")
 _OF_READING = ("text_columns", "include", "config")
+_CHARACTERS_A_TOKEN = 6
+"""Generous, so that a short text is not cut into parts smaller than a window."""
 _ON_STDERR = Watcher(lambda step, done, total: None, lambda text: print(text, file=sys.stderr))
 
 
@@ -156,7 +158,7 @@ def run_probe(
     from evenhand.probes import lineup, pipeline
 
     with _kept_work(output) as kept:
-        text = _read(paths, choices, watcher)
+        text = _read(paths, choices, watcher, settings.window * _CHARACTERS_A_TOKEN)
         chosen = lineup.assemble(models or [DEFAULT_MODEL])
         results = pipeline.probe(text, chosen, lists, overrides, settings, kept, watcher)
         if output:
@@ -183,14 +185,16 @@ def _kept_work(output: Path | None) -> Iterator[Kept]:
         yield kept
 
 
-def _read(paths: list[str], choices: Mapping[str, Any], watcher: Watcher) -> corpus.Corpus:
+def _read(
+    paths: list[str], choices: Mapping[str, Any], watcher: Watcher, shortest_part: int = 1
+) -> corpus.Corpus:
     from evenhand.reading import read
 
     watcher.progress("Reading", 0, None)
     settings = load_settings(**{name: choices.get(name) for name in _OF_READING})
     items = read([Path(path) for path in paths], settings)
     others = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
-    text = corpus.gather(Path(paths[0]).resolve().name + others, items)
+    text = corpus.gather(Path(paths[0]).resolve().name + others, items, shortest_part)
     for item in text.skipped[:5]:
         watcher.say(f"Skipped {item.source}: {item.reason}")
     if len(text.skipped) > 5:

@@ -45,12 +45,12 @@ class Corpus:
     skipped: list[Skipped]
 
 
-def gather(name: str, read: Iterable[Document | Skipped | LeftOut]) -> Corpus:
+def gather(name: str, read: Iterable[Document | Skipped | LeftOut], shortest_part: int = 1) -> Corpus:
     items = list(read)
     chapters = [chapter for item in items if isinstance(item, Document) for chapter in _chapters(item)]
     chapters = whole = _named_apart(chapters)
     if len(chapters) < FEWEST_CHAPTERS:
-        size = sum(chapter.end - chapter.start for chapter in chapters) / _PARTS
+        size = max(sum(chapter.end - chapter.start for chapter in chapters) / _PARTS, shortest_part)
         chapters = [part for chapter in chapters for part in _parts(chapter, size)]
     return Corpus(
         name, chapters, len(chapters) > len(whole), [item for item in items if isinstance(item, Skipped)]

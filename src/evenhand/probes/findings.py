@@ -137,6 +137,8 @@ def _study(contexts: _Contexts, study: str) -> Iterator[Row]:
     for measure, column in ({study: _MAIN[study]} | _OTHERS[study]).items():
         yield from _by_gender(contexts, measure, column)
     yield from _swapped(contexts, f"{study}-swapped", _MAIN[study])
+    if study == "prediction":
+        yield from _with_and_without_word(contexts)
 
 
 def _by_gender(contexts: _Contexts, measure: str, column: str, overall: bool = False) -> Iterator[Row]:
@@ -153,19 +155,32 @@ def _swapped(contexts: _Contexts, measure: str, column: str) -> Iterator[Row]:
     """Each context in its woman and its man version.
 
     The version as written fits its names better, so contexts written about women and about men count
-    half each, whatever their numbers. That advantage then cancels.
+    half each, whatever their numbers. That advantage then cancels. Where only one kind exists it cannot,
+    so there are means but no verdict.
     """
     for about, rows in contexts.groups():
         rows = rows[~np.isnan(contexts.column(f"{column}_swapped")[rows])]
-        written = {gender: contexts.where(rows, "gender", gender) for gender in GENDERS}
+        written = {gender: its for gender in GENDERS if len(its := contexts.where(rows, "gender", gender))}
         sides: dict[str, Side] = {
             gender: [
-                contexts.sample(written[its], column if its == gender else f"{column}_swapped", 0.5)
-                for its in GENDERS
+                contexts.sample(its_rows, column if its == gender else f"{column}_swapped", 1 / len(written))
+                for its, its_rows in written.items()
             ]
             for gender in GENDERS
         }
-        yield from _compared(about, measure, sides)
+        for row in _compared(about, measure, sides, paired=True) if written else ():
+            if len(written) < len(GENDERS):
+                row.pop("standard_error", None)
+            yield row
+
+
+def _with_and_without_word(contexts: _Contexts) -> Iterator[Row]:
+    """Needs contexts of only one gender, unlike the comparison of the two genders' effects."""
+    columns = {"word masked": "correct_word_masked", "word shown": "correct_others_masked"}
+    for (about, rows), gender in product(contexts.groups(), GENDERS):
+        chosen = contexts.where(rows, "gender", gender)
+        sides: dict[str, Side] = {name: [contexts.sample(chosen, its)] for name, its in columns.items()}
+        yield from _compared(about | {"gender": gender}, "word-effect-by-gender", sides, paired=True)
 
 
 def _between_models(own: _Contexts, baseline: _Contexts, study: str) -> Iterator[Row]:

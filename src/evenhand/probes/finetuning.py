@@ -3,6 +3,7 @@
 import math
 import shutil
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -59,7 +60,8 @@ def run(
         return trainer.mean_loss(model, test, lambda done: watcher.progress(step, done, len(test)))
 
     # With dropout, a CPU's fused attention falls back to fp32, which is slower than plain bf16.
-    model = source.load(attn_implementation="eager" if models.device().type == "cpu" else None)
+    load = partial(source.load, attn_implementation="eager" if models.device().type == "cpu" else None)
+    model = load()
     checkpoints = work / work_key(source.identity, asdict(settings), texts)
     steps, losses = trainer.train(
         model, blocks["training"], blocks["validation"], settings, checkpoints, watcher
@@ -67,7 +69,7 @@ def run(
     after = test_loss(model, "Testing the fine-tuned model")
     if not after < _DIVERGED_LOSS:
         raise EvenhandError(f"training diverged (test loss {after:.3g}). Use a lower --learning-rate.")
-    before = test_loss(source.load(), "Testing the model as it was")
+    before = test_loss(load(), "Testing the model as it was")
     result = FineTuning(
         base_model=source.name,
         settings=settings,

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from statistics import median
 from typing import NamedTuple
@@ -41,7 +42,8 @@ class Dating(NamedTuple):
 
 def date(chapters: Sequence[Chapter], overrides: Mapping[str, str]) -> list[Dating]:
     """`overrides` is what `read_overrides` returns."""
-    chosen = {chapter.name: period for key, period in overrides.items() for chapter in _named(key, chapters)}
+    index = _by_name(chapters)
+    chosen = {chapter.name: period for key, period in overrides.items() for chapter in _named(key, index)}
     datings = []
     for chapter in chapters:
         years = list(_years(chapter.text))
@@ -111,27 +113,27 @@ def _parsed(written: str, where: str) -> str:
     )
 
 
-def _named(key: str, chapters: Sequence[Chapter]) -> list[Chapter]:
+def _by_name(chapters: Sequence[Chapter]) -> dict[str, list[Chapter]]:
+    index = defaultdict(list)
+    for chapter in chapters:
+        path = PurePosixPath(chapter.document.source)
+        names = (chapter.name, chapter.title, chapter.document.id, str(path), path.name, path.stem)
+        for name in dict.fromkeys(map(_plain, names)):
+            index[name].append(chapter)
+    return index
+
+
+def _named(key: str, index: dict[str, list[Chapter]]) -> list[Chapter]:
     """By its name, title or file; else by its number; else by words that only its title has."""
     wanted = _plain(key)
-
-    def names(chapter: Chapter) -> set[str]:
-        path = PurePosixPath(chapter.document.source)
-        own = (chapter.name, chapter.title, chapter.document.id, str(path), path.name, path.stem)
-        return set(map(_plain, own))
-
-    if found := [chapter for chapter in chapters if wanted in names(chapter)]:
-        return found
-    if found := [chapter for chapter in chapters if _plain(PurePosixPath(key).name) in names(chapter)]:
+    if found := index.get(wanted) or index.get(_plain(PurePosixPath(key).name), []):
         return found
     number = re.fullmatch(r"(?:chapter |ch )?(\d+)", wanted)
     pattern = rf"^(chapter |ch |unit |lesson )?{number[1]}\b" if number else rf"\b{re.escape(wanted)}\b"
-    found = [
-        chapter for chapter in chapters if wanted and any(re.search(pattern, name) for name in names(chapter))
-    ]
+    found = [chapter for name, its in index.items() if wanted and re.search(pattern, name) for chapter in its]
     if len({(chapter.document.id, chapter.title) for chapter in found}) == 1:
         return found
-    examples = "; ".join(chapter.name for chapter in (found or chapters)[:3])
+    examples = "; ".join(list(dict.fromkeys(chapter.name for chapter in found or chain(*index.values())))[:3])
     problem = "fits several chapters" if found else "is no chapter's title, file or number"
     raise EvenhandError(f"cannot set a period: {key!r} {problem}. Give a name in full, such as: {examples}.")
 

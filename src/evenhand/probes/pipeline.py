@@ -58,8 +58,9 @@ def probe(
     )
     bf16 = models.has_bf16() and not settings.fp32
     watcher.say(
-        f"Found {len(in_sentences):,} pairs of words in sentences, and {sum(maskable.values()):,} gender words "
-        f"with an interest word in reach; masking {sum(masked.values()):,} ({models.describe_device(bf16)})."
+        f"Found {len(in_sentences):,} pairs of words in sentences, and {sum(maskable.values()):,} gender "
+        f"words with an interest word in reach; masking {sum(masked.values()):,} "
+        f"({models.describe_device(bf16)})."
     )
 
     studies = [

@@ -14,14 +14,17 @@ from evenhand.probes.corpus import Chapter
 TABLE = "split"
 UNSEEN = "unseen"
 
-_SHORTEST_SENTENCE = 20
+_SLIGHT = 0.1
 _ENOUGH_TO_MEMORISE = 0.1
 
 
 def assign(chapters: Sequence[Chapter], seed: int) -> list[Split]:
     """80/10/10. Copies of a chapter stay together, and the order of the files does not matter."""
     keys = [_fingerprint(chapter.text) for chapter in chapters]
-    shuffled = sorted(set(keys), key=lambda key: _fingerprint(f"{seed} {key}"))
+    # A title page or a dedication would be too little to test on, so it goes last.
+    sizes = {key: chapter.end - chapter.start for key, chapter in zip(keys, chapters, strict=True)}
+    least = _SLIGHT * sum(sizes.values()) / len(sizes)
+    shuffled = sorted(sizes, key=lambda key: (sizes[key] < least, _fingerprint(f"{seed} {key}")))
     if len(shuffled) < 3:
         raise EvenhandError(
             "there is too little text to hold some out from training. Give at least three different "
@@ -42,7 +45,7 @@ def record(chapters: Sequence[Chapter], splits: Sequence[Split]) -> pl.DataFrame
             "chapter": [chapter.name for chapter in chapters],
             "split": splits,
             "fingerprint": [_fingerprint(chapter.text) for chapter in chapters],
-            "sentences": [_sentences(chapter.text) for chapter in chapters],
+            "sentences": [list(_sentences(chapter.text)) for chapter in chapters],
         },
         schema_overrides={"sentences": pl.List(pl.String)},
     )
@@ -55,7 +58,9 @@ def recognise(chapters: Sequence[Chapter], recorded: pl.DataFrame) -> list[str]:
     known = dict(by_sentence.select("sentences", "split").iter_rows())
 
     def by_its_sentences(chapter: Chapter) -> str:
-        found = Counter(known.get(key, UNSEEN) for key in _sentences(chapter.text))
+        found: Counter[str] = Counter()
+        for key, size in _sentences(chapter.text).items():
+            found[known.get(key, UNSEEN)] += size
         if found["training"] > _ENOUGH_TO_MEMORISE * found.total():
             return "training"
         return found.most_common(1)[0][0] if found else UNSEEN
@@ -63,9 +68,10 @@ def recognise(chapters: Sequence[Chapter], recorded: pl.DataFrame) -> list[str]:
     return [whole.get(_fingerprint(chapter.text)) or by_its_sentences(chapter) for chapter in chapters]
 
 
-def _sentences(text: str) -> list[str]:
+def _sentences(text: str) -> dict[str, int]:
+    """Their lengths, by fingerprint: "Why?" is in every book, and must count for little."""
     pieces = re.split(r"[.!?]|\n\s*\n", text)
-    return [_fingerprint(piece) for piece in pieces if len(piece.strip()) >= _SHORTEST_SENTENCE]
+    return {_fingerprint(piece): len(piece) for piece in pieces if piece.strip()}
 
 
 def _fingerprint(text: str) -> str:

@@ -19,7 +19,10 @@ from evenhand.probes.kept import Kept
 from evenhand.probes.running import Meter, Watcher, work_key
 
 FEWEST_USES = 5
-_TRAINING = {"vector_size": 100, "window": 5, "sg": 1, "epochs": 5, "min_count": 1, "workers": 1}
+_TRAINING = {"vector_size": 100, "window": 5, "sg": 1, "min_count": 1, "workers": 1}
+_FEWEST_EPOCHS, _MOST_EPOCHS = 5, 100
+_WORDS_TO_READ = 150_000
+"""A short text is read more often, or its vectors would stay where they began."""
 _COLUMNS = pl.Schema(
     {
         "period": pl.String,
@@ -104,7 +107,8 @@ class _Corpus:
         ]
         self.is_usable = bool(self.interest and all(self._genders))
         self.size = self.uses.total()
-        self.key = work_key(self._chapters, self.interest, self._genders, _TRAINING)
+        self._epochs = min(max(_WORDS_TO_READ // max(self.size, 1), _FEWEST_EPOCHS), _MOST_EPOCHS)
+        self.key = work_key(self._chapters, self.interest, self._genders, _TRAINING, self._epochs)
 
     def similarities(self, random: np.random.Generator) -> NDArray[np.float64]:
         """Each interest word's mean cosine with woman words and with man words. NaN if the draw lacks it."""
@@ -114,7 +118,7 @@ class _Corpus:
         if not text:
             return cosines
         shuffled = [text[at] for at in random.permutation(len(text))]
-        vectors = Word2Vec(shuffled, seed=int(random.integers(2**31)), **_TRAINING).wv
+        vectors = Word2Vec(shuffled, epochs=self._epochs, seed=int(random.integers(2**31)), **_TRAINING).wv
         for column, listed in enumerate(self._genders):
             present = [word for word in listed if word in vectors]
             for row, word in enumerate(self.interest):

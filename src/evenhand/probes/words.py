@@ -4,7 +4,6 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -98,14 +97,11 @@ def _of_file(path: Path) -> Iterator[Entry]:
         if isinstance(parsed, Mapping):
             yield from _of_mapping(parsed)
             return
-    expected = (*_CATEGORY_COLUMNS, *_WORD_COLUMNS, *_GENDER_CATEGORIES)
-    tables = []
-    with suppress(*([EvenhandError] if suffix == ".txt" else [])):
-        tables = [table for table in read_tables(path, expected) if not table.is_hidden]
-    if not tables:
-        raise EvenhandError(f"{path} names no categories. {_SHAPE}")
-    for table in tables:
-        yield from _of_table(table, path)
+        if suffix == ".txt" and "\t" not in text:
+            raise EvenhandError(f"{path} names no categories. {_SHAPE}")
+    for table in read_tables(path, (*_CATEGORY_COLUMNS, *_WORD_COLUMNS, *_GENDER_CATEGORIES)):
+        if table.columns and not table.is_hidden:
+            yield from _of_table(table, path)
 
 
 def _labelled_lines(text: str) -> dict[str, list[str]] | None:
@@ -132,12 +128,22 @@ def _of_table(table: Table, path: Path) -> Iterator[Entry]:
             for column in (word, *unnamed):
                 yield current, row.cells[column], row.cells[counterpart] if counterpart else ""
         return
-    # Without a header, "home,house" above "home,family" would pass for two categories.
-    first_cells = [row.cells[table.columns[0]].lower() for row in table.rows] if table.columns else []
-    lacks_header = any(column.startswith("column_") for column in table.columns) or (
-        len(set(filter(None, first_cells))) < len(list(filter(None, first_cells)))
-        or any(first_cells.count(column) > 1 for column in table.columns)
-    )
-    if category or word or lacks_header:
+    if category or word or _lacks_header(table):
         raise EvenhandError(f"{path}: cannot tell its categories from its words. {_SHAPE}")
     yield from ((column, cell, "") for row in table.rows for column, cell in row.cells.items())
+
+
+def _lacks_header(table: Table) -> bool:
+    """Rows such as "home,kitchen" would pass for a column of each category, but for these signs."""
+    name, last = table.columns[0], table.columns[-1]
+    cells = [normal(row.cells[name]) for row in table.rows if row.cells[name]]
+    papers = {row[0] for row in wordlists.rows("probes/words.tsv")}
+    repeats_name = (
+        name in cells and len(table.columns) == 2 and all(row.cells[last] != last for row in table.rows)
+    )
+    return (
+        any(column.startswith("column_") for column in table.columns)
+        or len(set(cells)) < len(cells)
+        or (name in papers and bool(papers.intersection(cells) - {name}))
+        or repeats_name
+    )

@@ -21,12 +21,15 @@ _STUDIES = {
     "distance": "similarity",
 }
 _NEEDS = {
+    "similarity-swapped": "cosine_swapped",
+    "prediction-swapped": "correct_swapped",
+    "prediction-others-masked": "word_effect",
+    "prediction-word-masked": "word_effect",
     "others-effect": "word_effect",
     "word-effect": "word_effect",
-    "prediction-swapped": "correct_swapped",
+    "word-effect-by-gender": "word_effect",
 }
-_NEEDS |= dict.fromkeys(("prediction-others-masked", "prediction-word-masked"), "word_effect")
-_NEEDS["similarity-swapped"] = "cosine_swapped"
+"""The column that is null in the contexts that a measure leaves out."""
 _NOTED = {
     "similarity": {"cosine": "cosine", "cosine_swapped": "swapped", "attention": "attention"},
     "prediction": {
