@@ -1,5 +1,7 @@
 """The command line: parses, calls the API, prints. Each module of `commands` is one command."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 import sys
@@ -43,6 +45,10 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # Loading the models makes half a million lasting objects. Python's default would search them for
+    # garbage hundreds of times, and once more on the way out, which is a fifth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except EvenhandError as error:
