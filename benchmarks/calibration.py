@@ -158,7 +158,7 @@ def speed(rng):
         tables = item_bank(rng, people, groups)
         start = time.process_time()
         measures.measure(
-            tables, Settings(by=("group",)), read_lexicon(None), Scratch(in_memory=tables.is_one_part)
+            tables, Settings(by=("group",)), read_lexicon(None), Scratch(in_memory=tables.is_small)
         )
         seconds.append(time.process_time() - start)
         print(f"{people:,} people, {groups} groups: {seconds[-1]:.1f} s, x{seconds[-1] / seconds[0]:.1f}")

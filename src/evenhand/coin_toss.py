@@ -6,8 +6,9 @@ in full, and the sum of the rest is taken as normal.
 """
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
+from evenhand.roots import root
 from evenhand.stats import Units
 
 _LISTED = 10
@@ -46,7 +47,7 @@ class CoinToss:
         elif self._tail(_EDGE) >= tail:
             least = _EDGE
         else:
-            least = optimize.brentq(lambda chance: self._tail(chance) - tail, _EDGE, seen)
+            least = root(lambda chance: self._tail(chance) - tail, _EDGE, seen)
         odds = least / (1 - least)
         return (odds, outer[1]) if self._leans_male else (outer[0], 1 / odds)
 

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, special
+from scipy import special
+
+from evenhand.roots import root
 
 Cells = Sequence[float]
 Units = NDArray[np.int64]
@@ -199,7 +201,7 @@ def _limit(cells: Cells, direction: int, critical: float) -> float:
     room = min(cells[1:3] if direction > 0 else cells[::3]) * (1 - 1e-9)
     if _deviance(cells, direction * room) <= critical:
         return math.inf if direction > 0 else 0.0
-    shift = optimize.brentq(lambda size: _deviance(cells, direction * size) - critical, 0, room)
+    shift = root(lambda size: _deviance(cells, direction * size) - critical, 0, room)
     fitted = _shifted(cells, direction * shift)
     return math.prod(fitted[::3]) / math.prod(fitted[1:3])
 

@@ -95,7 +95,7 @@ def open_in_place(folder: Path) -> Results:
 
 def _open(folder: Path, source: Callable[[Path], Path]) -> Results:
     summary = read_summary(folder, KIND, _Summary)
-    is_small = all(whole.words + whole.documents < parts.PART_WORDS for whole in summary.corpus[:1])
+    is_small = all(parts.is_small(whole.documents, whole.words) for whole in summary.corpus[:1])
 
     def table(name: str) -> pl.LazyFrame:
         if is_small:

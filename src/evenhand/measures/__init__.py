@@ -131,10 +131,10 @@ def _corpora(
 ) -> Iterator[Corpus]:
     people = People(tables, settings)
     for part in tables.parts():
-        mentions = people.mentions(part)
-        groups = [grouping.numbers(mentions, places, part) for grouping in groupings]
-        mentions = mentions.with_columns(*groups, unit=_unit(mentions, places, part, settings.cluster_by))
-        yield Corpus(mentions, part, settings, lexicon)
+        for mentions in map(people.prepared, part.batches()):
+            groups = [grouping.numbers(mentions, places, part) for grouping in groupings]
+            unit = _unit(mentions, places, part, settings.cluster_by)
+            yield Corpus(mentions.with_columns(*groups, unit=unit), part, settings, lexicon)
 
 
 def _unit(mentions: pl.DataFrame, places: Places, part: Part, field: str | None) -> pl.Expr:

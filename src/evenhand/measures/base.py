@@ -14,12 +14,12 @@ from evenhand.model.settings import Settings
 
 @dataclass(frozen=True)
 class Corpus:
-    """Some whole documents of the corpus. A measure is given each such part in turn."""
+    """Some whole sentences of the corpus, and the part that holds them. A measure is given each in turn."""
 
     mentions: pl.DataFrame
     """With a column `individual`: the mention is of one particular person, not of a group or of anyone.
 
-    `person` is a number here, and the same in every part.
+    `person` is a number here, and the same throughout the corpus.
     """
     part: Part
     settings: Settings
@@ -28,6 +28,11 @@ class Corpus:
     @property
     def follows_paper(self) -> bool:
         return self.settings.method == "paper"
+
+    @cached_property
+    def appearances(self) -> pl.DataFrame:
+        """Each person's first mention in each sentence."""
+        return self.mentions.filter(pl.struct("document", "sentence_start", "person").is_first_distinct())
 
     @cached_property
     def sentences(self) -> pl.DataFrame:
@@ -42,7 +47,7 @@ class Measure:
     wording: Wording
     select: Callable[[Corpus], pl.DataFrame]
     """The mentions that count, of every gender. For a two-by-two table, a column `feature` is true for
-    those in the first category. A column `unit` of whole numbers replaces the person as the independent unit."""
+    those in the first category. An integer column `unit` replaces the person as the independent unit."""
     once_per_person: bool = False
     """Count a person once in each group, and in the first category if any of their mentions is."""
 

@@ -28,7 +28,8 @@ class Cast:
             noun=pl.when(pl.col("kind") != "pronoun").then("text"),
             is_cued=is_cued,
             mentions=pl.lit(1, pl.Int64),
-            documents=pl.struct("person", "document").is_first_distinct().cast(pl.Int64),
+            documents=pl.lit(1, pl.Int64),
+            last_document="document",
         )
         people = _gathered(each)
         page = in_section(people, corpus.part.sections, "page")
@@ -60,11 +61,14 @@ class Cast:
 
 
 def _gathered(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row for each person, from one for each of their mentions or of the parts that they are in."""
+    """One row for each person, from one for each of their mentions or of the batches that they are in."""
+    goes_on = (pl.col("document") == pl.col("last_document").shift().over("person")).fill_null(False)
+    rows = rows.with_columns(pl.col("documents") - goes_on)
     return rows.group_by("person", maintain_order=True).agg(
-        pl.exclude("name", "noun", "cue", "is_cued", "mentions", "documents").first(),
+        pl.exclude("name", "noun", "cue", "is_cued", "mentions", "documents", "last_document").first(),
         pl.col("name", "noun").first(ignore_nulls=True),
         pl.col("cue").filter("is_cued").first(),
         pl.col("is_cued").any(),
         pl.col("mentions", "documents").sum(),
+        pl.col("last_document").last(),
     )

@@ -1,27 +1,29 @@
 """The mentions as the measures see them: with the settings applied, and with what is known of each person."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 from evenhand.model.generic import GENERIC
-from evenhand.model.parts import Part, Tables
+from evenhand.model.parts import Tables
 from evenhand.model.settings import Settings
 
 _VOTERS = ("person", "gender", "evidence", "kind", "generic", "animal")
 
 
 class People:
-    """Only those who appear in several parts are held in memory. The rest are worked out with their part."""
+    """Only those in several batches of mentions are held in memory. The rest come and go with theirs."""
 
     def __init__(self, tables: Tables, settings: Settings) -> None:
         self._settings = settings
-        self._recurring = None if tables.is_one_part else self._in_several_parts(tables)
+        self._recurring = None if tables.is_small else self._in_several_batches(tables)
 
-    def mentions(self, part: Part) -> pl.DataFrame:
+    def prepared(self, batch: pl.DataFrame) -> pl.DataFrame:
         """Numbers each `person`, whose id moves to `person_id`.
 
-        Adds `individual`, `person_gender`, `person_evidence`, and `recurs` for someone in other parts too.
+        Adds `individual`, `person_gender`, `person_evidence`, and `recurs` for someone in others too.
         """
-        mentions = self._counted(part.read("mentions"))
+        mentions = self._counted(batch)
         people = _elected(_votes(mentions)).with_columns(recurs=False)
         if self._recurring is not None:
             people = people.update(self._recurring, on="person")
@@ -43,18 +45,20 @@ class People:
             evidence=pl.when(is_guess).then(pl.lit("none")).otherwise("evidence"),
         )
 
-    def _in_several_parts(self, tables: Tables) -> pl.DataFrame:
+    def _in_several_batches(self, tables: Tables) -> pl.DataFrame:
         # A hash is a fraction of an id's size, and two people who share one are merely held in vain.
-        seen = pl.concat(part.read("mentions", "person")["person"].hash().unique() for part in tables.parts())
+        seen = pl.concat(batch["person"].hash().unique() for batch in _batches(tables, "person"))
         seen = seen.sort()
         recurs = pl.col("person").hash().is_in(seen.filter(seen == seen.shift()).unique().implode())
-        votes = pl.concat(
-            _votes(self._counted(part.read("mentions", *_VOTERS).filter(recurs))) for part in tables.parts()
-        )
+        votes = pl.concat(_votes(self._counted(batch.filter(recurs))) for batch in _batches(tables, *_VOTERS))
         added = votes.group_by("person", "gender", maintain_order=True).agg(
             pl.col("evidence", "number").first(), pl.col("len", "generic", "pronouns", "names").sum()
         )
         return _elected(added).with_columns(recurs=True)
+
+
+def _batches(tables: Tables, *columns: str) -> Iterator[pl.DataFrame]:
+    return (batch for part in tables.parts() for batch in part.batches(*columns))
 
 
 def _votes(mentions: pl.DataFrame) -> pl.DataFrame:

@@ -11,18 +11,19 @@ from evenhand.model.findings import Wording
 
 def _select(topic: str, corpus: Corpus) -> pl.DataFrame:
     words = [word for name, *forms in wordlists.rows("topics.tsv") if name == topic for word in forms]
-    pattern = rf"(?i)\b(?:{'|'.join(words)})\b"
+    anywhere = f"(?i)(?:{'|'.join(words)})"
+    uses = pl.col("text").str.count_matches(rf"\b{anywhere}\b")
+    sentence = ("document", "sentence_start")
+    # Word boundaries are slow to find outside ASCII, so they are looked for only where it could matter.
+    found = corpus.sentences.filter(pl.col("text").str.contains(anywhere)).select(*sentence, found=uses)
     # A person's own word is not near them: "the leader" or "Mr. Power" alone says nothing of the topic.
-    own = pl.col("text").str.count_matches(pattern).sum().over("document", "sentence_start", "person")
-    appearances = corpus.mentions.with_columns(own=own).unique(
-        ["document", "sentence_start", "person"], keep="first", maintain_order=True
+    near = (
+        corpus.mentions.join(found.filter(pl.col("found") > 0), on=sentence)
+        .group_by(*sentence, "person")
+        .agg(pl.col("row").min(), is_near=pl.col("found").first() > uses.sum())
+        .filter("is_near")
     )
-    found = corpus.sentences.select(
-        "document", "sentence_start", found=pl.col("text").str.count_matches(pattern)
-    )
-    return appearances.join(found, on=["document", "sentence_start"], maintain_order="left").with_columns(
-        feature=pl.col("found") > pl.col("own")
-    )
+    return corpus.appearances.with_columns(feature=pl.col("row").is_in(near["row"].implode()))
 
 
 def _measure(topic: str, examples: str) -> Measure:

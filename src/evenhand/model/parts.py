@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, get_args
 
 import polars as pl
@@ -14,6 +15,8 @@ PART_WORDS = 1_000_000
 
 _WORDS_PER_DOCUMENT = 20
 """What a document weighs besides its words, so that a part of empty ones has an end too."""
+_WORDS_PER_MENTION = 8
+"""As in a story. A textbook has more."""
 
 Table = Literal["documents", "sections", "mentions", "flags"]
 TABLES: tuple[Table, ...] = get_args(Table)
@@ -29,8 +32,9 @@ class Tables:
     flags: pl.LazyFrame
 
     @cached_property
-    def is_one_part(self) -> bool:
-        return not streamed(self.documents.select(_part_number().max())).item()
+    def is_small(self) -> bool:
+        """All of it is one part, of no more than the usual size."""
+        return is_small(*streamed(self.documents.select(pl.len(), pl.col("words").sum())).row(0))
 
     @cached_property
     def columns(self) -> list[str]:
@@ -46,7 +50,7 @@ class Tables:
         return streamed(self.documents.select("source").unique(maintain_order=True))["source"].to_list()
 
     def parts(self) -> Iterator["Part"]:
-        if self.is_one_part:
+        if self.is_small:
             return iter([self._whole])
         return (Part(self, spans) for spans in self._spans)
 
@@ -68,7 +72,8 @@ class Tables:
     @cached_property
     def _spans(self) -> list[dict[Table, tuple[int, int]]]:
         """For each part, the first row and the number of rows that it has of each table."""
-        numbers = streamed(self.documents.select("document", part=_part_number()))
+        weight = (pl.col("words") + _WORDS_PER_DOCUMENT).cum_sum()
+        numbers = streamed(self.documents.select("document", part=weight // PART_WORDS))
         spans: dict[int, dict[Table, tuple[int, int]]] = {number: {} for number in numbers["part"].unique()}
         for name in TABLES:
             runs = streamed(getattr(self, name).select(pl.col("document").rle()).unnest("document"))
@@ -98,6 +103,17 @@ class Part:
         first, length = self._spans[table]
         rows = self._scan(table).select(columns or pl.all()).collect()
         return rows.with_columns(row=pl.int_range(first, first + length, dtype=pl.Int64))
+
+    def batches(self, *columns: str) -> Iterator[pl.DataFrame]:
+        """The mentions as `read` gives them, in runs of whole sentences if a long book has too many."""
+        first, length = self._spans["mentions"]
+        size, starts = PART_WORDS // _WORDS_PER_MENTION, [first]
+        if length > size and not self._tables.is_small:
+            sentences = self.read("mentions", "document", "sentence_start")
+            rows = sentences.filter(pl.struct("document", "sentence_start").is_first_distinct())["row"]
+            starts = rows.filter(((rows - first) // size).is_first_distinct()).to_list()
+        for start, end in pairwise([*starts, first + length]):
+            yield Part(self._tables, {"mentions": (start, end - start)}).read("mentions", *columns)
 
     @cached_property
     def documents(self) -> pl.DataFrame:
@@ -132,6 +148,5 @@ def height(table: pl.LazyFrame) -> int:
     return int(streamed(table.select(pl.len())).item())
 
 
-def _part_number() -> pl.Expr:
-    weight = pl.col("words") + _WORDS_PER_DOCUMENT
-    return weight.cum_sum() // PART_WORDS - weight.first() // PART_WORDS
+def is_small(documents: int, words: int) -> bool:
+    return words + documents * _WORDS_PER_DOCUMENT < PART_WORDS

@@ -25,7 +25,7 @@ def merge_people(tables: Tables, scratch: Scratch) -> pl.LazyFrame:
     keys = streamed(named.select("key"))["key"]
     namesakes = streamed(named.filter(pl.col("key").is_in(keys.filter(keys.is_duplicated()).implode())))
     merged = _with_shared_labels(_with_ids(namesakes))
-    return scratch.joined(_relabelled(part, merged) for part in tables.parts())
+    return scratch.joined(batch for part in tables.parts() for batch in _relabelled(part, merged))
 
 
 def _with_full_names(part: Part) -> pl.DataFrame:
@@ -103,16 +103,16 @@ def _with_shared_labels(people: pl.DataFrame) -> pl.DataFrame:
     ).join(best.select("id", pl.col(_LABEL).name.prefix("new_")), on="id")
 
 
-def _relabelled(part: Part, merged: pl.DataFrame) -> pl.DataFrame:
-    mentions = part.read("mentions").drop("row")
+def _relabelled(part: Part, merged: pl.DataFrame) -> Iterator[pl.DataFrame]:
     first, length = part.span("mentions")
     here = merged.filter(pl.col("row").is_between(first, first + length, closed="left")).drop("row")
-    return (
-        mentions.join(here, on="person", how="left", maintain_order="left")
-        .with_columns(
-            *(pl.when("learns").then(f"new_{name}").otherwise(name).alias(name) for name in _LABEL),
-            person=pl.coalesce("id", "person"),
-            name=pl.coalesce("new_name", "name"),
+    for mentions in part.batches():
+        yield (
+            mentions.join(here, on="person", how="left", maintain_order="left")
+            .with_columns(
+                *(pl.when("learns").then(f"new_{name}").otherwise(name).alias(name) for name in _LABEL),
+                person=pl.coalesce("id", "person"),
+                name=pl.coalesce("new_name", "name"),
+            )
+            .select(mentions.drop("row").columns)
         )
-        .select(mentions.columns)
-    )

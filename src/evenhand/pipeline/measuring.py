@@ -40,7 +40,7 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
     from evenhand.people.merging import merge_people
 
     tables = Tables(labels.documents, labels.sections, labels.mentions, labels.flags)
-    space = Scratch(scratch, in_memory=tables.is_one_part)
+    space = Scratch(scratch, in_memory=tables.is_small)
     # Slicing a scan of many files opens all those before the slice, so each table is made one file.
     tables = Tables(*(space.keep(getattr(tables, name)) for name in TABLES))
     tables = replace(tables, mentions=merge_people(tables, space))
@@ -69,7 +69,7 @@ def remeasure(
             corrections = [(outcome.row, outcome.correction) for outcome in earlier.outcomes]
     settings = checked(settings, results.tables.columns)
     lexicon = read_lexicon(settings.agency_lexicon)
-    space = Scratch(scratch, in_memory=results.tables.is_one_part)
+    space = Scratch(scratch, in_memory=results.tables.is_small)
 
     def measured(labelled: Results) -> Results:
         return replace(labelled, **vars(measures.measure(labelled.tables, settings, lexicon, space)))

@@ -80,9 +80,9 @@ class Counts:
             places = mentions.unique(["document", "start"], keep="first")
             pieces.append(sampled.join(places, on=["document", "start"]).select("list", "row", "rank"))
             pieces += [
-                mentions.select("row", "rank", is_met=condition)
-                .filter("is_met", pl.col("rank") < share(count))
-                .select(pl.lit(count.key, pl.Int32).alias("list"), "row", "rank")
+                mentions.filter(condition, pl.col("rank") < share(count)).select(
+                    pl.lit(count.key, pl.Int32).alias("list"), "row", "rank"
+                )
                 for count, condition in self._of_conditions
             ]
         drawn = pl.concat(pieces).sort("rank", "row").group_by("list").agg("row")

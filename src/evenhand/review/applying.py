@@ -143,8 +143,8 @@ class _Labels:
             schema={"row": pl.Int64, **{column: schema[column] for column in _EDITED}},
             orient="row",
         )
-        for part in self._tables.parts():
-            edited = part.read("mentions").update(edits, on="row", include_nulls=True).drop("row")
+        for batch in (batch for part in self._tables.parts() for batch in part.batches()):
+            edited = batch.update(edits, on="row", include_nulls=True).drop("row")
             kept = edited.filter(~pl.col("person").is_in(self._removed))
             places = kept.select(pl.struct("document", "start")).to_series()
             partner_is_kept = pl.struct("document", start="joined_to").is_in(places.implode())
