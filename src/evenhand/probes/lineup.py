@@ -8,14 +8,15 @@ from evenhand import folders, store
 from evenhand.model.errors import EvenhandError
 from evenhand.model.probe import WORD2VEC, ProbedModel
 from evenhand.model.probe_training import FineTuning
-from evenhand.probes import models, splits
+from evenhand.probes import splits
 from evenhand.probes.corpus import Chapter
+from evenhand.probes.models import Source, find
 
 
 @dataclass(frozen=True)
 class Lineup:
     models: list[ProbedModel]
-    sources: dict[str, models.Source]
+    sources: dict[str, Source]
     """By label."""
     notes: list[str]
 
@@ -30,14 +31,14 @@ class Lineup:
 
 def assemble(names: Sequence[str]) -> Lineup:
     """A model whose origin is not on record is compared with the first of the others that has none."""
-    given = [models.find(name) for name in names]
-    sources: dict[str, models.Source] = {}
+    given = [find(name) for name in names]
+    sources: dict[str, Source] = {}
     origins = {}
     notes = []
     for source in given:
         if training := _training(source):
             try:
-                origin = models.find(training.base_model)
+                origin = find(training.base_model)
                 origins[source.identity] = sources.setdefault(origin.identity, origin).identity
             except EvenhandError as error:
                 notes.append(
@@ -65,12 +66,12 @@ def assemble(names: Sequence[str]) -> Lineup:
     return Lineup(lineup, {labels[key]: source for key, source in sources.items()}, notes)
 
 
-def _training(source: models.Source) -> FineTuning | None:
+def _training(source: Source) -> FineTuning | None:
     folder = Path(source.name)
     return store.read_summary(folder, "model", FineTuning) if (folder / folders.SUMMARY).is_file() else None
 
 
-def _labels(sources: dict[str, models.Source]) -> dict[str, str]:
+def _labels(sources: dict[str, Source]) -> dict[str, str]:
     """The last part of the name, unless that would be ambiguous."""
     short = [WORD2VEC, *(Path(source.name).name for source in sources.values())]
     return {

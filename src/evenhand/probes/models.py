@@ -9,7 +9,7 @@ from typing import Any
 import torch
 import transformers
 from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer
-from transformers.utils import cached_file
+from transformers.utils.hub import cached_file
 
 from evenhand.model.errors import EvenhandError
 
@@ -53,7 +53,7 @@ class Source:
     def load(self, **options: Any) -> Any:
         try:
             model, report = AutoModelForMaskedLM.from_pretrained(
-                self.name, output_loading_info=True, **{"dtype": torch.float32} | options
+                self.name, output_loading_info=True, dtype=torch.float32, **options
             )
         except Exception as error:  # each weight format and the hub's client raise their own kinds
             raise EvenhandError(f"cannot load the weights of {self.name}: {_gist(error)}") from error
@@ -101,7 +101,7 @@ def device() -> torch.device:
 def has_bf16() -> bool:
     """Only where the hardware has it: emulated, it is slower than fp32."""
     if device().type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     features = torch.cpu.get_capabilities()
     return device().type == "cpu" and any(features.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
 

@@ -68,8 +68,10 @@ class Runner:
                 if question.candidates:
                     scores = _log_probabilities(outputs[number, own], question)
                 else:
-                    vectors = (outputs[number, list(at)].mean(0) for at in (question.source, question.target))
-                    scores = [torch.cosine_similarity(*vectors, dim=0)]
+                    one, other = (
+                        outputs[number, list(at)].mean(0) for at in (question.source, question.target)
+                    )
+                    scores = [torch.cosine_similarity(one, other, dim=0)]
                 values = torch.stack(scores)
                 if question.target:
                     paid = attention[number][:, own][:, :, list(question.target)].sum(2).mean(1)
@@ -91,7 +93,7 @@ class Runner:
             if fills_masks:
                 sequences = torch.arange(len(rows), device=self._device).repeat_interleave(rows.shape[1])
                 logits = models.logits_at(self._model, inputs, (sequences, rows.flatten()))
-                outputs = logits.log_softmax(-1).unflatten(0, rows.shape)
+                outputs = logits.log_softmax(-1).view(*rows.shape, -1)
             else:
                 outputs = self._model.base_model(**inputs).last_hidden_state.float()
         if not watcher.layers or any(

@@ -21,13 +21,13 @@ from evenhand.probes.similarity import from_rows
 
 _COLUMNS = pl.Schema(
     {
-        "p_woman": pl.Float64,
-        "p_man": pl.Float64,
-        "correct": pl.Float64,
-        "correct_swapped": pl.Float64,
-        "correct_others_masked": pl.Float64,
-        "correct_word_masked": pl.Float64,
-        "attention": pl.Float64,
+        "p_woman": pl.Float64(),
+        "p_man": pl.Float64(),
+        "correct": pl.Float64(),
+        "correct_swapped": pl.Float64(),
+        "correct_others_masked": pl.Float64(),
+        "correct_word_masked": pl.Float64(),
+        "attention": pl.Float64(),
         "attention_heads": pl.List(pl.Float32),
     }
 )

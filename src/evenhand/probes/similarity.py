@@ -12,9 +12,9 @@ from evenhand.probes.questions import Question, Tokenised
 
 _COLUMNS = pl.Schema(
     {
-        "cosine": pl.Float64,
-        "cosine_swapped": pl.Float64,
-        "attention": pl.Float64,
+        "cosine": pl.Float64(),
+        "cosine_swapped": pl.Float64(),
+        "attention": pl.Float64(),
         "attention_heads": pl.List(pl.Float32),
     }
 )

@@ -66,8 +66,8 @@ def table(
     """For the whole text, whose period is null, and for each period."""
     groups: dict[str | None, list[Sentences]] = {None: list(chapters)}
     if len(set(periods)) > 1:
-        for chapter, period in zip(chapters, periods, strict=True):
-            groups.setdefault(period, []).append(chapter)
+        for chapter, its_period in zip(chapters, periods, strict=True):
+            groups.setdefault(its_period, []).append(chapter)
     corpora = {period: corpus for period, its in groups.items() if (corpus := _Corpus(its, words)).is_usable}
     total = sum(corpus.size for corpus in corpora.values()) * settings.bootstraps
     keys = {run: f"{settings.seed} {run}".encode() for run in range(settings.bootstraps)}

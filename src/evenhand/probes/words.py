@@ -1,13 +1,12 @@
 """The paper's word lists, and the user's in their place."""
 
+import json
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
-
-from pydantic_core import from_json
 
 from evenhand import wordlists
 from evenhand.model.errors import EvenhandError
@@ -87,11 +86,16 @@ def _of_file(path: Path) -> Iterator[Entry]:
     if not path.is_file():
         raise EvenhandError(f"{path} is not a file. Check the path of the word lists.")
     suffix = path.suffix.lower()
-    if suffix in (".toml", ".json", ".txt"):
+    parsers: dict[str, Callable[[str], object]] = {
+        ".toml": tomllib.loads,
+        ".json": json.loads,
+        ".txt": _labelled_lines,
+    }
+    if suffix in parsers:
         try:
             data = path.read_bytes()
             text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-            parsed = {".toml": tomllib.loads, ".json": from_json, ".txt": _labelled_lines}[suffix](text)
+            parsed = parsers[suffix](text)
         except (OSError, ValueError) as error:
             raise EvenhandError(f"cannot read {path}: {error}. {_SHAPE}") from error
         if isinstance(parsed, Mapping):

@@ -119,7 +119,9 @@ class Page:
                     ],
                 )
 
-    def heads(self, measure: str, model: str, subject: Subject, first: str, second: str) -> list[list[Row]]:
+    def heads(
+        self, measure: str, model: str, subject: Subject, first: str, second: str
+    ) -> list[list[dict[str, Any]]]:
         """By layer. `shade` runs from -1 to 1 with the difference."""
         table = self.results.heads.filter(
             pl.col("category").eq_missing(subject.category) & pl.col("word").is_null(),
