@@ -11,7 +11,7 @@ import evenhand
 from evenhand import assets
 from evenhand.pipeline import labelling
 
-KEPT = ".evenhand-work/labels.sqlite"
+KEPT = ".evenhand-work/kept.sqlite"
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def kept(folder):
         suppress(sqlite3.Error),
         closing(sqlite3.connect(f"file:{folder / KEPT}?mode=ro", uri=True)) as database,
     ):
-        return database.execute("SELECT count(*) FROM labels").fetchone()[0]
+        return database.execute("SELECT count(*) FROM kept").fetchone()[0]
     return 0
 
 

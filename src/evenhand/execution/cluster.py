@@ -11,7 +11,8 @@ try:
     from distributed import Client, KilledWorker
 except ImportError as missing:
     raise EvenhandError(
-        '--scheduler needs Dask. Install it from Evenhand\'s folder: pip install ".[cluster]"'
+        "--scheduler needs the extra evenhand[cluster]. In Evenhand's folder, run: "
+        ".venv/bin/pip install -e '.[cluster]'"
     ) from missing
 
 CONNECT_SECONDS = 10

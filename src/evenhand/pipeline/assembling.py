@@ -1,7 +1,7 @@
 """Turns the kept labels of parts into an audit's tables, on disk, a few thousand rows at a time."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from operator import attrgetter
 from pathlib import Path
@@ -16,7 +16,7 @@ from evenhand.model.schemas import FLAGS, MENTIONS
 from evenhand.people.stitching import stitched
 from evenhand.pipeline.intake import Intake, Planned
 from evenhand.pipeline.kept import KeptLabels
-from evenhand.pipeline.labelling import PartLabels, placed
+from evenhand.pipeline.labelling import placed
 
 _ROWS_A_FILE = 40_000
 _CHARACTERS_A_FILE = 8_000_000
@@ -36,7 +36,7 @@ def assemble(intake: Intake, kept: KeptLabels, failures: Mapping[bytes, str], fo
         if cause := next((failures[planned.key] for planned in plan if planned.key in failures), None):
             failed.append(Skipped(_name(document), f"could not be labelled ({cause})"))
         else:
-            tables.add(document, plan, lambda planned: PartLabels.unpack(kept.get(planned.key) or b""))
+            tables.add(document, plan, kept)
     if len(failed) == intake.documents:
         raise EvenhandError(f"there is nothing to audit: {failed[0].source} {failed[0].reason}.")
     return Labels(
@@ -62,12 +62,12 @@ class _Tables:
         self.mentions = _Table(folder / "mentions", MENTIONS)
         self.flags = _Table(folder / "flags", FLAGS)
 
-    def add(self, document: Document, plan: list[Planned], labels: Callable[[Planned], PartLabels]) -> None:
+    def add(self, document: Document, plan: list[Planned], kept: KeptLabels) -> None:
         sections = document.sections or (Section(0, len(document.text)),)
         starts = [section.start for section in sections]
         sentences, words = [0] * len(sections), [0] * len(sections)
         for planned in plan:
-            found = labels(planned)
+            found = kept.get(planned.key)
             for start, its_sentences, its_words in found.sizes:
                 index = max(bisect_right(starts, planned.offset + start) - 1, 0)
                 sentences[index] += its_sentences
@@ -77,7 +77,7 @@ class _Tables:
         for section, *size in zip(sections, sentences, words, strict=True):
             self.sections.add((document.id, *_SECTION_FIELDS(section), *size))
         places = [(planned.offset, planned.part.lead_in) for planned in plan]
-        for mention in stitched(document.id, places, lambda index: labels(plan[index]).mentions):
+        for mention in stitched(document.id, places, lambda index: kept.get(plan[index].key).mentions):
             self.mentions.add(_MENTION_FIELDS(mention))
         row = (document.id, document.source, document.text, document.is_record, sum(sentences), sum(words))
         self.documents.add((*row, *map(document.metadata.get, self._fields)), len(document.text))

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from evenhand import assets, execution, flags, folders, store
+from evenhand.kept import open_kept
 from evenhand.model.audit import Labels, Results
 from evenhand.model.corrections import Correction
 from evenhand.model.documents import Document, LeftOut, Skipped
@@ -16,7 +17,7 @@ from evenhand.model.settings import Settings
 from evenhand.pipeline import measuring
 from evenhand.pipeline.assembling import assemble, documents_schema
 from evenhand.pipeline.intake import Intake
-from evenhand.pipeline.kept import KeptLabels, kept_labels
+from evenhand.pipeline.kept import KeptLabels
 from evenhand.pipeline.labelling import Labeller
 
 Read = Iterable[Document | Skipped | LeftOut]
@@ -76,8 +77,8 @@ def _labels(
     assets.locate_parser()  # fetched once here, not by every worker
     labeller = Labeller(settings)
     progress("Reading", 0, None)
-    with kept_labels(work) as kept, tempfile.TemporaryFile(dir=work) as spool:
-        intake = Intake(spool)
+    with open_kept(work) as database, tempfile.TemporaryFile(dir=work) as spool:
+        kept, intake = KeptLabels(database), Intake(spool)
         intake.take(read, labeller, kept)
         settings = measuring.checked(settings, documents_schema(intake.fields).names())
         failures = _label(intake, labeller, kept, workers, partial(progress, "Finding people"))
