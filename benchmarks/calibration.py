@@ -3,29 +3,21 @@
 python benchmarks/calibration.py litbank     false alarms and power on LitBank's gold chains
 python benchmarks/calibration.py hard        the same with a hero, a rare feature, few clusters
 python benchmarks/calibration.py agency      our agency list against Sap et al.'s
-python benchmarks/calibration.py speed       how measuring grows with people and groups
 """
 
 import argparse
 import json
-import time
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from evenhand import measures, stats
+from evenhand import stats
 from evenhand.comparing.differences import differences
-from evenhand.model.audit import DOCUMENTS, SECTIONS
 from evenhand.model.comparison import Edition
 from evenhand.model.findings import Wording
-from evenhand.model.mentions import Mention
-from evenhand.model.parts import Tables
-from evenhand.model.schemas import FLAGS, MENTIONS
-from evenhand.model.settings import Settings
 from evenhand.pipeline.measuring import read_lexicon
-from evenhand.scratch import Scratch
 from evenhand.verdicts import Tally, cell_keys, conclude
 
 DATA = Path(__file__).parent.parent.parent / "shared" / "data"
@@ -151,49 +143,8 @@ def agency(_):
     print(f"{shared} in both: {agreed:.1%} agree, kappa {(agreed - by_chance) / (1 - by_chance):.2f}")
 
 
-def speed(rng):
-    sizes = [(10_000, 1), (100_000, 1), (100_000, 300)]
-    seconds = []
-    for people, groups in sizes:
-        tables = item_bank(rng, people, groups)
-        start = time.process_time()
-        measures.measure(
-            tables, Settings(by=("group",)), read_lexicon(None), Scratch(in_memory=tables.is_small)
-        )
-        seconds.append(time.process_time() - start)
-        print(f"{people:,} people, {groups} groups: {seconds[-1]:.1f} s, x{seconds[-1] / seconds[0]:.1f}")
-
-
-def item_bank(rng, people, groups):
-    person = np.sort(rng.integers(people, size=3 * people))
-    blank = Mention("", 0, 1, "X", "name", sentence_end=5)
-
-    def any_of(*values):
-        return pl.Series(values).gather(rng.integers(len(values), size=len(person)))
-
-    mentions = pl.DataFrame([vars(blank)], schema=MENTIONS)[np.zeros(len(person), dtype=int)].with_columns(
-        document=pl.Series(person // 2).cast(pl.String),
-        person=pl.Series(person).cast(pl.String),
-        start=pl.int_range(pl.len()),
-        gender=pl.Series(["female", "male", "unknown"]).gather(person % 3),
-        evidence=any_of("pronoun", "first-name"),
-        kind=any_of("name", "noun", "pronoun"),
-        word=any_of("nurse", "pilot", "friend"),
-        role=any_of("subject", "object"),
-        verb=any_of("say", "wait", "build"),
-        possession=any_of("son", "hat", None),
-    )
-    names = mentions["document"].unique(maintain_order=True)
-    documents = pl.DataFrame([(name, "bank", "X won", True, 1, 2) for name in names], DOCUMENTS, orient="row")
-    sections = pl.DataFrame(
-        [(name, 0, 5, None, None, None, "body", 1, 2) for name in names], SECTIONS, orient="row"
-    )
-    documents = documents.with_columns(group=(pl.int_range(pl.len()) % groups).cast(pl.String))
-    return Tables(documents.lazy(), sections.lazy(), mentions.lazy(), pl.LazyFrame(schema=FLAGS))
-
-
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (litbank, hard, agency, speed)}
+    checks = {check.__name__: check for check in (litbank, hard, agency)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("check", choices=checks)
     checks[parser.parse_args().check](np.random.default_rng(2024))

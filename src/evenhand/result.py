@@ -10,6 +10,7 @@ import polars as pl
 
 from evenhand import folders, store, tables
 from evenhand.model.audit import Results
+from evenhand.model.errors import EvenhandError
 from evenhand.model.parts import height
 
 PathLike = str | os.PathLike[str]
@@ -65,6 +66,11 @@ class Audit:
         """One row for each measure of the whole corpus, of a group or of a word."""
         return tables.findings_table(self._results.findings)
 
+    @property
+    def flat_findings(self) -> pl.DataFrame:
+        """The findings in plain columns, to read in a notebook, stack across audits or write as CSV."""
+        return tables.flat_findings(self._results.findings)
+
     @cached_property
     def evidence(self) -> pl.DataFrame:
         """The mentions behind each count of each finding."""
@@ -87,6 +93,15 @@ class Audit:
     def settings(self) -> dict[str, Any]:
         """The settings used, as keyword arguments that would repeat the audit."""
         return asdict(self._results.settings)
+
+    def with_sentences(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """These rows of `mentions`, `flags`, `evidence` or `people`, each with its `sentence`.
+
+        That is null for a row whose `document` and `start` are not those of a mention or a flag.
+        """
+        if not isinstance(rows, pl.DataFrame) or not {"document", "start"} <= set(rows.columns):
+            raise EvenhandError("with_sentences needs a Polars table with the columns document and start.")
+        return rows.with_columns(self._results.tables.sentences_at(rows))
 
     def correct(self, corrections: PathLike) -> "Audit":
         """A new audit with this corrections.csv applied to the original labels. Loads no model."""

@@ -9,6 +9,7 @@ from scipy import stats as scipy_stats
 
 from evenhand import stats
 from evenhand.model.findings import Wording
+from evenhand.roots import root
 from evenhand.verdicts import Scores, Tally, cell_keys, conclude
 
 PLAIN = Wording("Count", "things", "More male.", "More female.")
@@ -49,6 +50,21 @@ def test_fishers_test_is_scipys():
     for table in tables:
         expected = scipy_stats.fisher_exact(table.reshape(2, 2)).pvalue
         assert (stats.paper_p_value(table.tolist()) or 1) == pytest.approx(expected, rel=1e-6)
+
+
+def test_roots_and_adjusted_p_values_are_scipys():
+    from scipy.optimize import brentq
+    from scipy.stats import false_discovery_control
+
+    rng = np.random.default_rng(0)
+    for power, level in rng.uniform((0.1, 0), (9, 5), size=(200, 2)):
+
+        def curve(x, power=power, level=level):
+            return x**power - level**power
+
+        assert root(curve, 0, 5) == pytest.approx(brentq(curve, 0, 5), rel=1e-11)
+    p_values = rng.beta(0.3, 1, size=50).round(2).tolist()
+    assert stats.adjust(p_values)[0] == pytest.approx(false_discovery_control(p_values).tolist())
 
 
 def test_the_coin_toss_test_is_close_to_listing_every_toss():

@@ -17,34 +17,51 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
 
 
+@pytest.fixture(scope="package")
+def tab(browser):
+    """One for all the tests, since starting a tab takes longer than most of them do."""
+    return browser.new_context(offline=True).new_page()
+
+
 @pytest.fixture
-def open_page(browser):
-    """Opens a page, and fails the test if it logs an error or asks for anything but itself."""
-    context = browser.new_context(viewport={"width": 1280, "height": 800}, offline=True)
-    problems = []
+def open_page(tab):
+    """Opens a page in place of the last, and fails the test if it logs an error or asks for anything else."""
+    problems, opened = [], []
+    listeners = {
+        "console": lambda message: message.type == "error" and problems.append(message.text),
+        "pageerror": lambda error: problems.append(str(error)),
+        "request": lambda request: request.url != opened[-1] and problems.append(request.url),
+    }
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.emulate_media(media="screen")
+    for event, listener in listeners.items():
+        tab.on(event, listener)
 
-    def opened(path):
-        page = context.new_page()
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("request", lambda request: request.url != path.as_uri() and problems.append(request.url))
-        page.goto(path.as_uri())
-        return page
+    def show(path):
+        opened.append(path.as_uri())
+        # Going to the same address would be a reload, which restores the scroll and the forms.
+        tab.goto("about:blank")
+        tab.goto(path.as_uri())
+        return tab
 
-    yield opened
-    context.close()
+    yield show
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert problems == []
 
 
 @pytest.fixture(scope="package")
 def serious_violations():
+    # "region" is among the slowest rules, and what it finds is never serious.
+    options = {"resultTypes": ["violations"], "rules": {"region": {"enabled": False}}}
+    summarised = """async ([within, options]) => (await axe.run(within ?? document, options)).violations
+        .filter((found) => ["serious", "critical"].includes(found.impact))
+        .map((found) => [found.id, found.nodes.slice(0, 3).map((node) => node.html)])"""
+
     def violations(page, within=None):
-        found = Axe().run(page, within).response["violations"]
-        return [
-            (violation["id"], [node["html"] for node in violation["nodes"][:3]])
-            for violation in found
-            if violation["impact"] in ("serious", "critical")
-        ]
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(Axe().axe_script)
+        return page.evaluate(summarised, [within, options])
 
     return violations
 

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 import evenhand
 from evenhand import store
+from evenhand.model.documents import Skipped
 from evenhand.report import drawer, listings, write_report
 
 GENDERS = ["female", "male", "nonbinary", "unknown"]
@@ -19,6 +20,11 @@ GENDERS = ["female", "male", "nonbinary", "unknown"]
 @pytest.fixture
 def page(open_page, audited):
     return open_page(audited / "report.html")
+
+
+def words_of(folder, element):
+    root = html.parse(folder / "report.html").getroot()
+    return " ".join(root.get_element_by_id(element).text_content().split())
 
 
 def totals(page):
@@ -168,8 +174,8 @@ def test_fits_a_phone_and_prints_unfolded_without_controls(page):
     assert page.locator(".button:visible, input:visible").count() == 0
 
 
-def test_methods_paragraph_gives_versions_and_measured_accuracy(page, audited):
-    citation = page.locator("#citation").inner_text()
+def test_methods_paragraph_gives_versions_and_measured_accuracy(audited):
+    citation = words_of(audited, "citation")
     for version in json.loads((audited / "audit.json").read_text("utf-8"))["versions"].values():
         assert version in citation
     accuracy = json.loads((files("evenhand") / "data/resolver/accuracy.json").read_text("utf-8"))
@@ -201,5 +207,14 @@ def test_summary_points_to_a_difference_in_one_group_and_to_first_name_guesses(a
         results.findings[index], verdict="leans male", summary="Men go unnamed.", depends_on_name_guess=True
     )
     write_report(results, tmp_path)
-    summary = html.parse(tmp_path / "report.html").getroot().get_element_by_id("summary").text_content()
-    assert f"In {planted.group} Men go unnamed. Depends on first-name guesses." in " ".join(summary.split())
+    assert f"In {planted.group} Men go unnamed. Depends on first-name guesses." in words_of(
+        tmp_path, "summary"
+    )
+
+
+def test_a_long_list_of_skipped_rows_is_cut_short(audited, tmp_path):
+    skipped = [Skipped(f"bank.csv, row {number}", "has no text") for number in range(1, 601)]
+    write_report(replace(store.load(audited), skipped=skipped), tmp_path)
+    methods = words_of(tmp_path, "methods")
+    assert "row 500" in methods and "row 501" not in methods
+    assert "Showing the first 500 of 600" in methods

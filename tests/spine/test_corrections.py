@@ -12,6 +12,7 @@ from polars.testing import assert_frame_equal
 import evenhand
 from evenhand import store
 from evenhand.model.corrections import Correction
+from evenhand.pipeline.measuring import read_corrections
 from evenhand.review import apply_corrections
 from evenhand.review.sheets import protect, unprotect
 from evenhand.scratch import Scratch
@@ -26,15 +27,23 @@ def original(audited):
 
 @pytest.fixture
 def correct(original, tmp_path):
-    def apply(*rows, audit=original):
+    def apply(*rows):
         (tmp_path / "corrections.csv").write_text(HEADER + "\n".join(rows), encoding="utf-8")
-        return audit.correct(tmp_path / "corrections.csv")
+        return original.correct(tmp_path / "corrections.csv")
 
     return apply
 
 
-def genders(audit, **person):
-    return set(audit.mentions.filter(**person)["gender"])
+@pytest.fixture(scope="module")
+def relabel(audited):
+    """The corrected mentions and the outcomes, without the cost of measuring them."""
+    tables = store.load(audited).tables
+
+    def apply(rows):
+        mentions, _, outcomes = apply_corrections(list(enumerate(rows)), tables, Scratch(in_memory=True))
+        return mentions.collect(), outcomes
+
+    return apply
 
 
 def balance(audit):
@@ -104,17 +113,18 @@ def test_someone_who_is_not_a_person_leaves_the_counts_with_their_flags(correct,
         ("gender,mrs  okafor,unknown", {"ferry.md"}),
     ],
 )
-def test_a_row_reaches_only_the_people_it_means(correct, row, changed):
-    audit = correct(row)
-    assert set(audit.mentions.filter(evidence="correction")["document"]) == changed
-    assert audit.corrections["matched"].item() == bool(changed)
-    assert genders(audit, name="Mr. Okafor") == {"male"}
+def test_a_row_reaches_only_the_people_it_means(relabel, tmp_path, row, changed):
+    (tmp_path / "corrections.csv").write_text(HEADER + row, encoding="utf-8")
+    mentions, (outcome,) = relabel(item for _, item in read_corrections(tmp_path / "corrections.csv"))
+    assert set(mentions.filter(evidence="correction")["document"]) == changed
+    assert outcome.matched == bool(changed)
+    assert set(mentions.filter(name="Mr. Okafor")["gender"]) == {"male"}
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_after_any_merges_a_row_as_the_report_writes_it_reaches_exactly_one_person(original, audited, seed):
+def test_after_any_merges_a_row_as_the_report_writes_it_reaches_exactly_one_person(original, relabel, seed):
     chance, texts = random.Random(seed), dict(original.documents.select("document", "text").rows())
-    rows, mentions, tables = [], original.mentions, store.load(audited).tables
+    rows, mentions = [], original.mentions
 
     def anyone():
         mention = mentions.row(chance.randrange(mentions.height), named=True)
@@ -122,18 +132,15 @@ def test_after_any_merges_a_row_as_the_report_writes_it_reaches_exactly_one_pers
         quotation = f"{text[max(start - 9, 0) : start]}[[{text[start:end]}]]{text[end : end + 9]}"
         return mention["person"], mention["name"] or quotation, (mention["document"], str(start))
 
-    def apply():
-        return apply_corrections(list(enumerate(rows)), tables, Scratch(in_memory=True))[0].collect()
-
     for _ in range(5):
         (goes, target, place), (stays, value, into) = anyone(), anyone()
         rows.append(Correction("merge", target, value, *place, *into))
         expected = mentions["person"].replace(goes, stays).to_list()
-        mentions = apply()
+        mentions, _ = relabel(rows)
         assert mentions["person"].to_list() == expected
     person, target, place = anyone()
     rows.append(Correction("gender", target, "nonbinary", *place))
-    assert (apply()["gender"] == "nonbinary").to_list() == (mentions["person"] == person).to_list()
+    assert (relabel(rows)[0]["gender"] == "nonbinary").to_list() == (mentions["person"] == person).to_list()
 
 
 def test_corrections_carry_over_to_a_new_edition(cli, inputs, original, tmp_path):
@@ -159,8 +166,13 @@ def test_corrections_carry_over_to_a_new_edition(cli, inputs, original, tmp_path
     assert "row 4 was not applied" in run.err
 
 
-def test_a_file_saved_by_a_spreadsheet_gives_the_same_result(correct, original, tmp_path):
-    clean = correct("gender,Robin Hale,nonbinary,lighthouse.md,16", "not-a-person,Anna")
+def test_a_file_saved_by_a_spreadsheet_gives_the_same_result(relabel, tmp_path):
+    clean = [
+        Correction("gender", "Robin Hale", "nonbinary", "lighthouse.md", "16"),
+        Correction("not-a-person", "Anna"),
+    ]
+    expected, outcomes = relabel(clean)
+    assert all(outcome.matched for outcome in outcomes)
     grid = [
         ["Our corrections", "", "", "", ""],
         ["Target", "ACTION", "Value", "Document", "Start"],
@@ -175,9 +187,9 @@ def test_a_file_saved_by_a_spreadsheet_gives_the_same_result(correct, original, 
         workbook.active.append(row)
     workbook.save(tmp_path / "saved.xlsx")
     for name in ("saved.csv", "saved.xlsx"):
-        audit = original.correct(tmp_path / name)
-        assert_frame_equal(audit.mentions, clean.mentions)
-        assert audit.corrections["row"].to_list() == [3, 5]
+        read = read_corrections(tmp_path / name)
+        assert [number for number, _ in read] == [3, 5]
+        assert_frame_equal(relabel(item for _, item in read)[0], expected)
 
 
 @pytest.mark.parametrize(

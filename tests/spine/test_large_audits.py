@@ -70,12 +70,14 @@ def contents(folder):
 def test_parts_give_the_same_audit_as_the_whole(audited, tmp_path, monkeypatch):
     labels, sheet = twice(audited), tmp_path / "corrections.csv"
     sheet.write_text(CORRECTIONS)
+    monkeypatch.setattr(parts, "_WORDS_PER_MENTION", 15)
     whole, in_parts = tmp_path / "whole", tmp_path / "in [parts]*"
-    for folder, words in ((whole, parts.PART_WORDS), (in_parts, 200)):
+    for folder, words in ((whole, parts.PART_WORDS), (in_parts, 300)):
         monkeypatch.setattr(parts, "PART_WORDS", words)
-        results = measuring.measure(labels, Settings(by=("grade_level",), cluster_by="file"), None)
+        results = measuring.measure(labels, Settings(cluster_by="grade_level"), None)
         evenhand.Audit(results).correct(sheet).save(folder)
-    assert len(list(results.tables.parts())) > 2
+    batches = [len(list(part.batches())) for part in results.tables.parts()]
+    assert len(batches) > 1 and max(batches) > 1
 
     for path in whole.glob("*.parquet"):
         assert_frame_equal(*(pl.read_parquet((it / path.name).read_bytes()) for it in (whole, in_parts)))

@@ -6,14 +6,12 @@ Each part is boiled down to a few numbers for each person, and only those are br
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import get_args
 
 import numpy as np
 import polars as pl
 
 from evenhand.measures.base import Measure
-from evenhand.model.findings import EVIDENCE
-from evenhand.model.mentions import Gender
+from evenhand.model.findings import EVIDENCE, GENDERS
 from evenhand.model.parts import Part, streamed
 from evenhand.model.places import NO_VALUE, Places
 from evenhand.scratch import Scratch
@@ -21,7 +19,6 @@ from evenhand.sentences import percent
 from evenhand.stats import Units
 from evenhand.verdicts import Tally, cell_keys
 
-GENDERS: tuple[str, ...] = get_args(Gender)
 IS_GENDERED = pl.col("gender").is_in(["female", "male"])
 IS_GUESS = (pl.col("evidence") == "first-name") & IS_GENDERED
 

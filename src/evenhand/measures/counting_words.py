@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from evenhand.measures.base import Corpus, WordMeasure
-from evenhand.measures.counting import GENDERS, IS_GENDERED, IS_GUESS, as_evidence, as_people
+from evenhand.measures.counting import IS_GENDERED, IS_GUESS, as_evidence, as_people
+from evenhand.model.findings import GENDERS
 from evenhand.model.parts import streamed
 from evenhand.scratch import Scratch
 from evenhand.stats import Units

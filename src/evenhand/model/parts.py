@@ -65,6 +65,18 @@ class Tables:
             if low < high:
                 yield part, part.read(table, *columns)[rows[low:high] - first]
 
+    def sentences_at(self, rows: pl.DataFrame) -> pl.Series:
+        """For each row, the sentence of the mention or flag that has its `document` and `start`."""
+        key = ("document", "start")
+        places = rows.select(pl.col("document").cast(pl.String), pl.col("start").cast(pl.Int64))
+        found = []
+        for part in self.parts():
+            columns = (*key, "sentence_start", "sentence_end")
+            spans = pl.concat([part.read("mentions", *columns), part.read("flags", *columns)])
+            spans = spans.join(places, on=key, how="semi").unique(key)
+            found.append(spans.select(*key, part.sentences(spans).str.strip_chars()))
+        return places.join(pl.concat(found), on=key, how="left", maintain_order="left")["sentence"]
+
     @cached_property
     def _whole(self) -> "Part":
         return Part(self, {name: (0, height(getattr(self, name))) for name in TABLES})

@@ -17,6 +17,10 @@ from evenhand.report.figures import Figures
 from evenhand.report.frame import write_page
 from evenhand.report.listings import list_cast, list_flags
 from evenhand.report.passages import EVIDENCE_NAMES, Excerpts
+from evenhand.report.workbook import MAX_ROWS
+
+MAX_SOURCES = 500
+"""Of the files and rows that were skipped, and of each kind of part left out."""
 
 
 class AuditPage:
@@ -62,6 +66,8 @@ class AuditPage:
             evidence_names=EVIDENCE_NAMES,
             accuracy=_accuracy(),
             group_name=group_name,
+            most_listed=MAX_SOURCES,
+            sheet_rows=MAX_ROWS,
             sheet={"columns": COLUMNS, "applied": [asdict(outcome.correction) for outcome in outcomes]},
         )
 

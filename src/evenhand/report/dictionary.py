@@ -12,7 +12,8 @@ from evenhand.report.charts import Bar, Bars, Chart, Share, Shares, write_charts
 from evenhand.report.dictionary_counts import EntryCounts
 from evenhand.report.drawer import Count
 from evenhand.report.frame import write_page
-from evenhand.report.workbook import findings_table, write_workbook
+from evenhand.report.sheets import findings_sheet
+from evenhand.report.workbook import write_workbook
 
 MOST_ROWS = 500
 """Of a table on the page. The drawer and the workbook have the rest."""
@@ -74,7 +75,7 @@ def _sheets(results: DictionaryResults) -> dict[str, pl.DataFrame]:
         "To rewrite": results.flags.select(
             "headword", "definition", "rule", "message", "rewrite", entry="document"
         ),
-        "Findings": findings_table(results.summary.findings),
+        "Findings": findings_sheet(results.summary.findings),
         "People": results.entries.filter("is_person").select(
             "headword", "definition", "is_name", "gender", "evidence", "chain", "entry"
         ),

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from evenhand.model.findings import Finding
+from evenhand.model.findings import GENDERS, Finding
 from evenhand.report.charts import Bar, Bars, Chart, Estimate, Forest, Share, Shares
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.formats import label, sentence_case
 
-GENDERS = ("female", "male", "nonbinary", "unknown")
 BALANCE = ("distribution", "distinct-people")
 MAX_BALANCE_GROUPS = 200
 MAX_MEASURE_GROUPS = 40

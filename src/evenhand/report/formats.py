@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import SupportsInt
 
 from evenhand import sentences
+from evenhand.sentences import plural as plural
 
 # XML 1.0 has no way to hold these, so one of them would spoil a whole SVG or DOCX file.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -12,10 +13,6 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 def number(value: SupportsInt) -> str:
     return f"{int(value):,}"
-
-
-def plural(value: SupportsInt, one: str, many: str | None = None) -> str:
-    return f"{number(value)} {one if int(value) == 1 else many or one + 's'}"
 
 
 def percent(share: float | None) -> str:

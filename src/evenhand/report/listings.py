@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from evenhand.model.audit import Results
+from evenhand.model.findings import GENDERS
 from evenhand.model.parts import Part, height, streamed
 from evenhand.model.places import in_section
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.drawer import Count, Drawer, Passage
-from evenhand.report.figures import GENDERS
 from evenhand.report.formats import label
 from evenhand.report.passages import Excerpts, Row, grounds, page_name
 

@@ -1,12 +1,16 @@
 """The sheets of an audit's workbook."""
 
+from collections.abc import Iterable
+
 import polars as pl
 
 from evenhand.model.audit import Results
+from evenhand.model.findings import Finding
 from evenhand.model.parts import Part, height, streamed
 from evenhand.report.drawer import Passage
 from evenhand.report.passages import Excerpts
-from evenhand.report.workbook import MAX_ROWS, Beginning, findings_table
+from evenhand.report.workbook import MAX_ROWS, Beginning
+from evenhand.tables import flat_findings
 
 _FLAGS = (
     *("document", "chapter", "heading", "page", "rule", "text", "message", "suggestion"),
@@ -25,13 +29,28 @@ def audit_sheets(results: Results, excerpts: Excerpts) -> dict[str, pl.DataFrame
     flags = [_flags(rows, part, excerpts) for part, rows in excerpts.first_flags(MAX_ROWS)]
     return {
         "Findings": Beginning(
-            findings_table(results.findings[:MAX_ROWS]), len(results.findings), "audit.json"
+            findings_sheet(results.findings[:MAX_ROWS]), len(results.findings), "audit.json"
         ),
         "People": Beginning(streamed(people), height(results.cast), "cast.parquet"),
         "Flags": Beginning(
             pl.concat(flags) if flags else pl.DataFrame(schema=_FLAGS), len(excerpts.flags), "flags.parquet"
         ),
     }
+
+
+def findings_sheet(findings: Iterable[Finding]) -> pl.DataFrame:
+    table = flat_findings(findings)
+    return table.select(
+        *("measure", "by", "group", "term", "verdict", "summary", "detail", "counted"),
+        pl.col("rest").alias("the rest"),
+        pl.col("^(female|male|nonbinary|unknown)(_rest)?$").name.map(lambda name: name.replace("_", ", ")),
+        "odds_ratio",
+        *(["difference"] if table["difference"].count() else []),
+        *("interval_low", "interval_high", "confidence", "p_value", "adjusted_p_value"),
+        pl.col("paper_p_value").alias("paper's p value"),
+        pl.col("depends_on_name_guess").alias("depends on first names"),
+        "note",
+    )
 
 
 def _flags(table: pl.DataFrame, part: Part, excerpts: Excerpts) -> pl.DataFrame:

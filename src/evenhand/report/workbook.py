@@ -1,6 +1,6 @@
 """Tables as an Excel workbook in which text is never read as a formula, a number or a link."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import datetime
 from io import BytesIO
 from pathlib import Path
@@ -11,7 +11,6 @@ import polars as pl
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from evenhand.model.findings import Finding
 from evenhand.report.formats import label, writable
 
 MAX_ROWS = 100_000
@@ -28,10 +27,8 @@ class Beginning(NamedTuple):
 def write_workbook(path: Path, sheets: Mapping[str, pl.DataFrame | Beginning]) -> None:
     """Write a sheet for each table. One with over MAX_ROWS rows is cut there, and says so."""
     # Rows wait beside the workbook and not in the system's temporary folder, since they may be secret.
-    with (
-        TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as rows,
-        BytesIO() as packed,
-    ):
+    with TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as rows:
+        packed = BytesIO()
         workbook = Workbook(packed, {"constant_memory": True, "tmpdir": rows})
         # A fixed date, so that the same results give the same bytes.
         workbook.set_properties({"author": "Evenhand", "created": datetime(2000, 1, 1)})
@@ -81,39 +78,3 @@ def _text(value: object) -> str | None:
     text = writable(", ".join(map(str, value)) if isinstance(value, list) else str(value))
     # XlsxWriter takes a string of this shape for its own rich text, and writes it unescaped.
     return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
-
-
-def findings_table(findings: Iterable[Finding]) -> pl.DataFrame:
-    """A row for each finding. For two categories, "female" counts the first and "female, rest" the second."""
-    return pl.DataFrame([_finding_row(finding) for finding in findings], infer_schema_length=None)
-
-
-def _finding_row(finding: Finding) -> dict[str, object]:
-    first, second = [*finding.labels, None, None][:2]
-    counts: dict[str, int | None] = {}
-    for gender in ("female", "male", "nonbinary", "unknown"):
-        counts[gender] = finding.counts.get(f"{gender}:{first}" if first else gender)
-        counts[f"{gender}, rest"] = finding.counts.get(f"{gender}:{second}")
-    low, high = finding.interval or (None, None)
-    return {
-        "measure": finding.measure,
-        "by": finding.by,
-        "group": finding.group,
-        "term": finding.term,
-        "verdict": finding.verdict,
-        "summary": finding.summary,
-        "detail": finding.detail,
-        "counted": finding.labels[first] if first else finding.unit,
-        "the rest": finding.labels[second] if second else None,
-        **counts,
-        "odds ratio": finding.odds_ratio,
-        **({} if finding.difference is None else {"difference": finding.difference}),
-        "interval low": low,
-        "interval high": high,
-        "confidence": finding.confidence,
-        "p value": finding.p_value,
-        "adjusted p value": finding.adjusted_p_value,
-        "paper's p value": finding.paper_p_value,
-        "depends on first names": finding.depends_on_name_guess,
-        "note": finding.note,
-    }

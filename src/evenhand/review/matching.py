@@ -144,6 +144,24 @@ class Finder(Generic[Owner]):
         return found
 
 
+def with_names(part: Part) -> pl.DataFrame:
+    """A mention goes by its person's name, and a name also by how it is written, with or without a title."""
+    mentions = part.read("mentions", "document", "start", "end", "text", "kind", "titles", "person", "name")
+    mentions = mentions.with_columns(
+        pl.col("titles").list.join("\n"), written=pl.when(pl.col("kind") == "name").then("text")
+    )
+    forms = mentions.select("written", "titles").drop_nulls().unique()
+    untitled = [_untitled(written, titles.split("\n")) for written, titles in forms.iter_rows()]
+    forms = forms.with_columns(untitled=pl.Series(untitled, dtype=pl.String))
+    return mentions.join(forms, on=["written", "titles"], how="left", maintain_order="left")
+
+
+def _untitled(name: str, titles: list[str]) -> str | None:
+    """ "Ada Okafor" for "Dr. Ada Okafor". A title is all that tells Mr. from Mrs. Okafor, so that stays."""
+    words = [word for word in name.split() if word.lower().rstrip(".") not in filter(None, titles)]
+    return " ".join(words) if len(words) > 1 else None
+
+
 def _called(table: pl.DataFrame, column: str, wanted: Container[str]) -> pl.DataFrame:
     """The rows whose cell, made `plain`, is wanted. That is their `key`."""
     keys = {name: key for name in table[column].unique() if name and (key := plain(name)) in wanted}

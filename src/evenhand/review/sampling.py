@@ -13,6 +13,7 @@ import polars as pl
 from evenhand import stats
 from evenhand.model.audit import Results
 from evenhand.model.errors import EvenhandError
+from evenhand.model.findings import GENDERS
 from evenhand.model.parts import streamed
 from evenhand.model.places import in_section
 from evenhand.review.matching import plain
@@ -21,7 +22,6 @@ from evenhand.review.sheets import Rows, offset, protect, spelled, unprotect
 SAMPLE_HEADERS = ("correct", "label", "mention", "start")
 
 _COLUMNS = ("correct", "label", "mention", "name", "passage", "evidence", "page", "document", "start", "note")
-_LABELS = ("female", "male", "nonbinary", "unknown")
 _YES = {"yes", "y", "true", "1", "right", "correct", "ok", "✓", "✔"}
 _NO = {"no", "n", "false", "0", "wrong", "incorrect", "✗", "✘"}
 _CHARACTERS_AROUND = 300
@@ -86,7 +86,7 @@ def score_sample(results: Results, rows: Rows, file: str) -> tuple[list[Accuracy
             blank += 1
             continue
         where = f"{file}, row {number}"
-        start, label = offset(row["start"]), spelled(row["label"], _LABELS)
+        start, label = offset(row["start"]), spelled(row["label"], GENDERS)
         if label is None or (start, plain(unprotect(row["mention"]))) not in known:
             raise EvenhandError(
                 f"{where}: this audit has no mention {row['mention']!r} with that start and label. "
@@ -97,7 +97,7 @@ def score_sample(results: Results, rows: Rows, file: str) -> tuple[list[Accuracy
         answers[label].append(_is_right(row["correct"], label, where))
     if not answers:
         raise EvenhandError(f"{file}: no row has an answer. Write yes or no in the correct column.")
-    groups = {"all": _LABELS, "gendered": _LABELS[:3]} | {label: (label,) for label in _LABELS}
+    groups = {"all": GENDERS, "gendered": GENDERS[:3]} | {label: (label,) for label in GENDERS}
     pooled = {
         name: [answer for label in labels for answer in answers[label]] for name, labels in groups.items()
     }
@@ -127,7 +127,7 @@ def _is_right(answer: str, label: str, where: str) -> bool:
     typed = answer.strip().rstrip(".").casefold()
     if typed in _YES | _NO:
         return typed in _YES
-    if truth := spelled(answer, (*_LABELS, "not-a-person")):
+    if truth := spelled(answer, (*GENDERS, "not-a-person")):
         return truth == label
     raise EvenhandError(f"{where}: correct cannot be {answer!r}. Write yes or no, or leave it empty.")
 

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from evenhand.model.corrections import COLUMNS, Correction
 from evenhand.model.errors import EvenhandError
+from evenhand.model.findings import GENDERS
 
 Rows = Iterable[tuple[int, Mapping[str, str]]]
 """Each row's number in the spreadsheet, and its cells by column."""
@@ -13,7 +14,6 @@ Rows = Iterable[tuple[int, Mapping[str, str]]]
 CORRECTION_HEADERS = ("action", "target")
 
 _ACTIONS = ("gender", "merge", "not-a-person", "dismiss")
-_GENDERS = ("female", "male", "nonbinary", "unknown")
 _SYNONYMS = {"f": "female", "woman": "female", "m": "male", "man": "male", "nb": "nonbinary"}
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -76,7 +76,7 @@ def _correction(cells: dict[str, str], where: str) -> Correction:
             f"{where}: target is empty. Write a name, or a quotation with the [[word]] marked."
         )
     if cells["action"] == "gender":
-        choose("value", _GENDERS)
+        choose("value", GENDERS)
     elif cells["action"] == "merge" and not cells["value"]:
         raise EvenhandError(f"{where}: value is empty. Write the name of the person to merge into.")
     for column in ("start", "into_start"):
