@@ -195,9 +195,8 @@ def tenfold(label, scratch, suffix, write, size):
     for amount in (size // 10, size):
         write(path := scratch / f"{amount}{suffix}", amount)
         runs.append(audit(label, path, scratch / str(amount)))
-    print(
-        f"  ten times the text takes {runs[1].processor_seconds / runs[0].processor_seconds:.1f} times as long"
-    )
+    small, large = (run.processor_seconds for run in runs)
+    print(f"  ten times the text takes {large / small:.1f} times as long")
 
 
 def huge(scratch):

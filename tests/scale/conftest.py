@@ -63,7 +63,9 @@ def labelled(monkeypatch):
     """The texts that this process gives to the models."""
     texts, label = [], labelling.label
     monkeypatch.setattr(
-        labelling, "label", lambda part, *rest: texts.append(part.document.text) or label(part, *rest)
+        labelling,
+        "label",
+        lambda segment, *rest: texts.append(segment.document.text) or label(segment, *rest),
     )
     return texts
 

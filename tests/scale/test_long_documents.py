@@ -8,19 +8,19 @@ from polars.testing import assert_frame_equal
 import evenhand
 from evenhand import assets
 from evenhand.model.documents import Document
-from evenhand.pipeline import parts
+from evenhand.pipeline import segments
 
 WEATHER = "The rain fell on the fields all day, and the river rose over its banks.\n\n" * 6
 
 
-def with_short_parts(patch):
+def with_short_segments(patch):
     for name, size in {"LONGEST_WHOLE": 600, "SHORTEST": 250, "LONGEST": 500, "LEAD_IN": 160}.items():
-        patch.setattr(parts, name, size)
+        patch.setattr(segments, name, size)
 
 
 @pytest.fixture
-def short_parts(monkeypatch):
-    with_short_parts(monkeypatch)
+def short_segments(monkeypatch):
+    with_short_segments(monkeypatch)
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
@@ -29,33 +29,35 @@ def short_parts(monkeypatch):
         st.sampled_from(["word ", "End. Start ", "\n\n", "\r\n", "x" * 300, " " * 200, "é"]), max_size=60
     )
 )
-def test_parts_cover_any_text_once_and_are_never_long(pieces):
+def test_segments_cover_any_text_once_and_are_never_long(pieces):
     text = "".join(pieces)
     with pytest.MonkeyPatch.context() as patch:
-        with_short_parts(patch)
-        cut = list(parts.cut(Document("d", "d", text)))
-    assert "".join(part.document.text[part.lead_in :] for _, part in cut) == text
-    assert all(text.startswith(part.document.text, offset) and len(part) <= 760 for offset, part in cut)
+        with_short_segments(patch)
+        cut = list(segments.cut(Document("d", "d", text)))
+    assert "".join(segment.document.text[segment.lead_in :] for _, segment in cut) == text
+    assert all(
+        text.startswith(segment.document.text, offset) and len(segment) <= 760 for offset, segment in cut
+    )
 
 
-def test_a_book_in_parts_has_the_tables_of_the_book_read_whole(book, tmp_path, monkeypatch, labelled):
+def test_a_book_in_segments_has_the_tables_of_the_book_read_whole(book, tmp_path, monkeypatch, labelled):
     path = tmp_path / "book.md"
     path.write_text("\n\n".join((book / f"{number}.md").read_text() for number in range(1, 9)))
     whole = evenhand.audit(path)
-    with_short_parts(monkeypatch)
-    in_parts = evenhand.audit(path)
+    with_short_segments(monkeypatch)
+    in_segments = evenhand.audit(path)
 
     assert len(labelled) > 3
     for name in ("documents", "sections", "flags"):
-        assert_frame_equal(getattr(whole, name), getattr(in_parts, name))
-    named = [audit.mentions.filter(kind="name") for audit in (whole, in_parts)]
+        assert_frame_equal(getattr(whole, name), getattr(in_segments, name))
+    named = [audit.mentions.filter(kind="name") for audit in (whole, in_segments)]
     assert_frame_equal(
         *(table.with_columns(person=pl.col("start").min().over("person")).drop("generic") for table in named)
     )
     assert evenhand.check(path)["start"].to_list() == whole.flags["start"].to_list()
 
 
-def test_a_surname_finds_its_bearer_in_another_part(short_parts):
+def test_a_surname_finds_its_bearer_in_another_segment(short_segments):
     scenes = [
         "Robin Hale keeps the lighthouse. She climbs it daily.\n\nMr. Bennet wrote. Mrs. Bennet read.",
         "Hale lit the lamp.",
@@ -69,7 +71,7 @@ def test_a_surname_finds_its_bearer_in_another_part(short_parts):
     ]
 
 
-def test_pronouns_keep_their_person_across_a_cut(short_parts, labelled):
+def test_pronouns_keep_their_person_across_a_cut(short_segments, labelled):
     audit = evenhand.audit_texts(
         "Maria Lopez came home.\n\n" + "She opened her door. She lit her lamp.\n\n" * 30
     )
@@ -77,15 +79,17 @@ def test_pronouns_keep_their_person_across_a_cut(short_parts, labelled):
     assert audit.people.select("name", "mentions").rows() == [("Maria Lopez", 121)]
 
 
-def test_an_edit_redoes_only_the_parts_around_it():
+def test_an_edit_redoes_only_the_segments_around_it():
     paragraphs = [
         f"Paragraph {number} says a little about the year {number * 7}." for number in range(20_000)
     ]
 
-    def parts_of(paragraphs):
-        return {part.document.text for _, part in parts.cut(Document("d", "d", "\n\n".join(paragraphs)))}
+    def segments_of(paragraphs):
+        return {
+            segment.document.text for _, segment in segments.cut(Document("d", "d", "\n\n".join(paragraphs)))
+        }
 
-    before, after = parts_of(paragraphs), parts_of([*paragraphs[:50], "A new one.", *paragraphs[50:]])
+    before, after = segments_of(paragraphs), segments_of([*paragraphs[:50], "A new one.", *paragraphs[50:]])
     assert len(before) > 10
     assert 1 <= len(after - before) <= 2
 

@@ -105,10 +105,10 @@ def test_a_document_that_fails_is_listed_and_tried_again(
 ):
     label = labelling.label
 
-    def failing(part, settings):
-        if "1805" in part.document.text:
+    def failing(segment, settings):
+        if "1805" in segment.document.text:
             raise MemoryError
-        return label(part, settings)
+        return label(segment, settings)
 
     with monkeypatch.context() as patch:
         patch.setattr(labelling, "label", failing)

@@ -1,7 +1,7 @@
-"""Recognises one person in several parts of a long document, which were labelled apart.
+"""Recognises one person in several segments of a long document, which were labelled apart.
 
-Two things join them: a mention that both parts saw, since each begins with the end of the one before,
-and names, by the rules that hold within a part.
+Two things join them: a mention that both segments saw, since each begins with the end of the one before,
+and names, by the rules that hold within a segment.
 """
 
 from collections import Counter
@@ -17,7 +17,7 @@ _FIRM = 2
 
 @dataclass(eq=False)
 class _Person:
-    """One person of one part, until `same_as` hands them over to someone met earlier."""
+    """One person of one segment, until `same_as` hands them over to someone met earlier."""
 
     number: int
     plural: bool
@@ -66,14 +66,14 @@ class _Person:
 
 
 def stitched(
-    document: str, parts: Sequence[tuple[int, int]], mentions_of: Callable[[int], list[Mention]]
+    document: str, segments: Sequence[tuple[int, int]], mentions_of: Callable[[int], list[Mention]]
 ) -> Iterator[Mention]:
-    """The document's mentions. `parts` holds each one's offset and the length of its lead-in.
+    """The document's mentions. `segments` holds each one's offset and the length of its lead-in.
 
-    `mentions_of` is asked twice for a part, by its index, so that no more than one is held at a time.
+    `mentions_of` is asked twice for a segment, by its index, so that no more than one is held at a time.
     """
-    people = _joined(parts, mentions_of) if len(parts) > 1 else {}
-    for index, (offset, lead_in) in enumerate(parts):
+    people = _joined(segments, mentions_of) if len(segments) > 1 else {}
+    for index, (offset, lead_in) in enumerate(segments):
         for mention in mentions_of(index):
             if mention.start >= lead_in:
                 if people:
@@ -82,18 +82,18 @@ def stitched(
 
 
 def _joined(
-    parts: Sequence[tuple[int, int]], mentions_of: Callable[[int], list[Mention]]
+    segments: Sequence[tuple[int, int]], mentions_of: Callable[[int], list[Mention]]
 ) -> dict[tuple[int, str], _Person]:
     people: dict[tuple[int, str], _Person] = {}
     before: dict[int, _Person] = {}
     overlaps: dict[_Person, _Person] = {}
-    for index, (offset, _) in enumerate(parts):
+    for index, (offset, _) in enumerate(segments):
         here = {}
         for mention in mentions_of(index):
             new = _Person(len(people) + 1, mention.plural, mention.name)
             here[offset + mention.end] = person = people.setdefault((index, mention.person), new)
             _learn(person, mention)
-            # The last shared mention decides, since the later part knew least at its start.
+            # The last shared mention decides, since the later segment knew least at its start.
             if earlier := before.get(offset + mention.end):
                 overlaps[person] = earlier
         before = here

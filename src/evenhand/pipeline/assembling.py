@@ -1,4 +1,4 @@
-"""Turns the kept labels of parts into an audit's tables, on disk, a few thousand rows at a time."""
+"""Turns the kept labels of segments into an audit's tables, on disk, a few thousand rows at a time."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,7 +29,7 @@ def documents_schema(fields: Iterable[str]) -> pl.Schema:
 
 
 def assemble(intake: Intake, kept: KeptLabels, failures: Mapping[bytes, str], folder: Path) -> Labels:
-    """A document with a part in `failures` is skipped whole, since half a count would pass for all of it."""
+    """A document with a segment in `failures` is skipped whole, lest half a count pass for all of it."""
     tables = _Tables(folder, list(intake.fields))
     failed = []
     for document, plan in intake:
@@ -76,7 +76,7 @@ class _Tables:
                 self.flags.add(_FLAG_FIELDS(placed(flag, document.id, planned.offset)))
         for section, *size in zip(sections, sentences, words, strict=True):
             self.sections.add((document.id, *_SECTION_FIELDS(section), *size))
-        places = [(planned.offset, planned.part.lead_in) for planned in plan]
+        places = [(planned.offset, planned.segment.lead_in) for planned in plan]
         for mention in stitched(document.id, places, lambda index: kept.get(plan[index].key).mentions):
             self.mentions.add(_MENTION_FIELDS(mention))
         row = (document.id, document.source, document.text, document.is_record, sum(sentences), sum(words))

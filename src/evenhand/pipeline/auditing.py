@@ -95,17 +95,17 @@ def _label(
     workers: execution.Workers,
     progress: Callable[[int, int], None],
 ) -> dict[bytes, str]:
-    """Keeps the labels of each part that lacks them, and returns why any could not be labelled."""
+    """Keeps the labels of each segment that lacks them, and returns why any could not be labelled."""
     failures = {}
     done, total = 0, intake.characters_to_label
     progress(done, total)
-    parts = (planned.part for _, plan in intake for planned in plan if not planned.is_kept)
-    with closing(execution.run(labeller, parts, total, workers)) as finished:
-        for part, result in finished:
+    segments = (planned.segment for _, plan in intake for planned in plan if not planned.is_kept)
+    with closing(execution.run(labeller, segments, total, workers)) as finished:
+        for segment, result in finished:
             if isinstance(result, execution.Failure):
-                failures[labeller.key(part)] = result.cause
+                failures[labeller.key(segment)] = result.cause
             else:
-                kept.put(labeller.key(part), result)
-            done += len(part)
+                kept.put(labeller.key(segment), result)
+            done += len(segment)
             progress(done, total)
     return failures

@@ -8,15 +8,15 @@ from typing import IO
 from evenhand.model.documents import Document, LeftOut, Skipped
 from evenhand.pipeline.kept import KeptLabels
 from evenhand.pipeline.labelling import Labeller
-from evenhand.pipeline.parts import Part, cut
+from evenhand.pipeline.segments import Segment, cut
 
 
 @dataclass(frozen=True)
 class Planned:
-    """A part, where it starts in its document, and the name of its labels."""
+    """A segment, where it starts in its document, and the name of its labels."""
 
     offset: int
-    part: Part
+    segment: Segment
     key: bytes
     is_kept: bool
 
@@ -43,8 +43,10 @@ class Intake:
             elif isinstance(item, LeftOut):
                 self.left_out.append(item)
             else:
-                keyed = ((offset, part, labeller.key(part)) for offset, part in cut(item))
-                self._add(item, [Planned(offset, part, key, kept.claim(key)) for offset, part, key in keyed])
+                keyed = ((offset, segment, labeller.key(segment)) for offset, segment in cut(item))
+                self._add(
+                    item, [Planned(offset, segment, key, kept.claim(key)) for offset, segment, key in keyed]
+                )
 
     def __iter__(self) -> Iterator[tuple[Document, list[Planned]]]:
         self._spool.seek(0)
@@ -54,5 +56,5 @@ class Intake:
         pickle.dump((replace(document, anchors=()), plan), self._spool)
         self.fields |= dict.fromkeys(document.metadata)
         self.documents += 1
-        self.characters += sum(len(planned.part) for planned in plan)
-        self.characters_to_label += sum(len(planned.part) for planned in plan if not planned.is_kept)
+        self.characters += sum(len(planned.segment) for planned in plan)
+        self.characters_to_label += sum(len(planned.segment) for planned in plan if not planned.is_kept)

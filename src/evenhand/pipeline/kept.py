@@ -1,9 +1,9 @@
-"""The labels of finished parts, kept so that the next run does only what is new or was cut short."""
+"""The labels of finished segments, kept so that the next run does only what is new or was cut short."""
 
 import zlib
 
 from evenhand.kept import Kept
-from evenhand.pipeline.labelling import PartLabels
+from evenhand.pipeline.labelling import SegmentLabels
 
 _SCOPE = "labels"
 
@@ -21,8 +21,8 @@ class KeptLabels:
             return False
         return True
 
-    def get(self, key: bytes) -> PartLabels:
-        return PartLabels.unpack(self._kept.get(_SCOPE, key) or b"")
+    def get(self, key: bytes) -> SegmentLabels:
+        return SegmentLabels.unpack(self._kept.get(_SCOPE, key) or b"")
 
     def put(self, key: bytes, packed: bytes) -> None:
         self._kept.put(_SCOPE, [(key, packed)])

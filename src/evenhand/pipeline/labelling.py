@@ -1,4 +1,4 @@
-"""The work that needs the models: one part's people, flags and size. It runs wherever the workers are."""
+"""The work that needs the models: one segment's people, flags and size. It runs wherever the workers are."""
 
 import hashlib
 import json
@@ -17,7 +17,7 @@ from evenhand.model.errors import EvenhandError
 from evenhand.model.flags import Flag
 from evenhand.model.mentions import Mention
 from evenhand.model.settings import Settings
-from evenhand.pipeline.parts import Part
+from evenhand.pipeline.segments import Segment
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -28,8 +28,8 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
-class PartLabels:
-    """Offsets count from the start of the part's lead-in. Only `mentions` has anything from the lead-in."""
+class SegmentLabels:
+    """Offsets count from the start of the lead-in, from which only `mentions` has anything."""
 
     sizes: list[tuple[int, int, int]]
     """The start, sentences and words of each section."""
@@ -42,18 +42,20 @@ class PartLabels:
         return zlib.compress(json.dumps([self.sizes, *tables], separators=(",", ":")).encode())
 
     @staticmethod
-    def unpack(packed: bytes) -> "PartLabels":
+    def unpack(packed: bytes) -> "SegmentLabels":
         sizes, mentions, flags = json.loads(zlib.decompress(packed))
-        return PartLabels(sizes, [Mention(*row) for row in mentions], [Flag(*row) for row in flags])
+        return SegmentLabels(sizes, [Mention(*row) for row in mentions], [Flag(*row) for row in flags])
 
 
-def label(part: Part, settings: Settings) -> PartLabels:
+def label(segment: Segment, settings: Settings) -> SegmentLabels:
     from evenhand import flags, people
 
     with _ONE_AT_A_TIME, assets.steady_arithmetic():
-        ((document, doc, mentions),) = people.find_people([part.document], settings)
+        ((document, doc, mentions),) = people.find_people([segment.document], settings)
         found = flags.find_flags(document, doc, mentions, settings)
-    return PartLabels(_sizes(part, doc), mentions, [flag for flag in found if flag.start >= part.lead_in])
+    return SegmentLabels(
+        _sizes(segment, doc), mentions, [flag for flag in found if flag.start >= segment.lead_in]
+    )
 
 
 class Labeller:
@@ -70,20 +72,20 @@ class Labeller:
         )
         self._build = _build()
 
-    def key(self, part: Part) -> bytes:
-        return hashlib.sha256(f"{self._build}{self._settings!a}{part!a}".encode()).digest()
+    def key(self, segment: Segment) -> bytes:
+        return hashlib.sha256(f"{self._build}{self._settings!a}{segment!a}".encode()).digest()
 
-    def __call__(self, part: Part) -> bytes:
+    def __call__(self, segment: Segment) -> bytes:
         if _build() != self._build:
             raise EvenhandError(
                 "a worker has another version of Evenhand or spaCy, whose labels could differ. "
                 "Install the same versions everywhere, and restart the workers."
             )
-        return label(part, self._settings).pack()
+        return label(segment, self._settings).pack()
 
 
 def placed(flag: Flag, document: str, offset: int) -> Flag:
-    """A part's flag as its document's."""
+    """A segment's flag as its document's."""
     places = ("start", "end", "fix_start", "fix_end", "sentence_start", "sentence_end")
     moved = {name: value + offset for name in places if (value := getattr(flag, name)) is not None}
     return replace(flag, document=document, **moved)
@@ -101,9 +103,9 @@ def _build() -> str:
     return digest.hexdigest()
 
 
-def _sizes(part: Part, doc: "Doc") -> list[tuple[int, int, int]]:
+def _sizes(segment: Segment, doc: "Doc") -> list[tuple[int, int, int]]:
     """A sentence counts for the section in which its first word lies."""
-    starts = [section.start for section in part.document.sections]
+    starts = [section.start for section in segment.document.sections]
     sentences: Counter[int] = Counter()
     words: Counter[int] = Counter()
     for sentence in doc.sents:
@@ -114,4 +116,4 @@ def _sizes(part: Part, doc: "Doc") -> list[tuple[int, int, int]]:
         ]
         sentences.update(places[:1])
         words.update(places)
-    return [(start, sentences[start], count) for start, count in words.items() if start >= part.lead_in]
+    return [(start, sentences[start], count) for start, count in words.items() if start >= segment.lead_in]

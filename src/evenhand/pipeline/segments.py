@@ -1,4 +1,4 @@
-"""Cuts a long document into parts, so that one book uses every core and little memory."""
+"""Cuts a long document into segments, so that one book uses every core and little memory."""
 
 import re
 import zlib
@@ -19,26 +19,26 @@ _FINGERPRINT_CHARACTERS = 64
 
 
 @dataclass(frozen=True)
-class Part:
+class Segment:
     """All that labelling may depend on. It has no name or place, so its labels serve wherever it recurs."""
 
     document: Document
     lead_in: int
-    """So many characters repeat the end of the part before. Their labels serve only to stitch the two."""
+    """So many characters repeat the end of the segment before. Their labels serve only to stitch the two."""
 
     def __len__(self) -> int:
         return len(self.document.text)
 
 
-def cut(document: Document) -> Iterator[tuple[int, Part]]:
-    """Each part, with the offset of its text in the document's."""
+def cut(document: Document) -> Iterator[tuple[int, Segment]]:
+    """Each segment, with the offset of its text in the document's."""
     for start, end in pairwise(_cuts(document)):
         offset = _lead_in_start(document.text, start)
-        yield offset, Part(_excerpt(document, offset, start, end), start - offset)
+        yield offset, Segment(_excerpt(document, offset, start, end), start - offset)
 
 
 def _cuts(document: Document) -> list[int]:
-    """Chosen by the text around them, so that an edit seldom moves any but its own part's."""
+    """Chosen by the text around them, so that an edit seldom moves any but its own segment's."""
     text = document.text
     if len(text) <= LONGEST_WHOLE:
         return [0, len(text)]
