@@ -52,9 +52,9 @@ def score_periods(chapters):
 
 def sample_pairs(chapters, source, lists, sentences, windows):
     """All pairs of some contexts, since the passes that they share are the point."""
+    from evenhand.kept import open_kept
     from evenhand.probes import contexts
     from evenhand.probes.grammar import Grammar
-    from evenhand.probes.kept import open_kept
 
     def measure(text):
         return len(source.tokenizer(text)["input_ids"])

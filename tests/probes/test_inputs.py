@@ -149,7 +149,8 @@ def test_without_the_extra_the_commands_say_how_to_install_it(cli, tmp_path, mon
     monkeypatch.setitem(sys.modules, "torch", None)
     run = cli(command, tmp_path, "-o", tmp_path / "out")
     assert run.code == 2
-    assert "pip install 'evenhand[bert]'" in run.err
+    assert "evenhand[bert]" in run.err
+    assert "pip install -e '.[bert]'" in run.err
 
 
 @pytest.mark.parametrize(

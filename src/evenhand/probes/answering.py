@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from evenhand.kept import Kept
 from evenhand.probes import models, passes
-from evenhand.probes.kept import Kept
 from evenhand.probes.questions import Question, length
 from evenhand.probes.running import Meter, Watcher, work_key
 

@@ -15,13 +15,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from evenhand import folders, store
 from evenhand.config import load_settings
+from evenhand.kept import Kept, open_kept
 from evenhand.model.errors import EvenhandError
 from evenhand.model.probe import ProbeResults, ProbeSettings, ProbeSummary
 from evenhand.model.probe_training import DEFAULT_MODEL, FineTuning, TrainingSettings
 from evenhand.probes import corpus
 from evenhand.probes import periods as dating
 from evenhand.probes import words as word_lists
-from evenhand.probes.kept import Kept, open_kept
 from evenhand.probes.running import Watcher
 
 PathLike = str | os.PathLike[str]
@@ -173,8 +173,8 @@ def _require_extra() -> None:
             import_module(package)
     except ImportError as error:
         raise EvenhandError(
-            f"finetune and probe need the bert extra ({error}). Install it with: "
-            "pip install 'evenhand[bert]' (in a checkout: .venv/bin/pip install -e '.[bert]')."
+            f"finetune and probe need the extra evenhand[bert] ({error}). "
+            "In Evenhand's folder, run: .venv/bin/pip install -e '.[bert]'"
         ) from error
 
 

@@ -11,9 +11,9 @@ from spacy.tokens import Token
 
 from evenhand.assets import load_parser
 from evenhand.english.lexicon import noun_pairs, pluralise
+from evenhand.kept import Kept
 from evenhand.model.probe import WordLists
 from evenhand.probes.corpus import breaks
-from evenhand.probes.kept import Kept
 from evenhand.probes.running import work_key
 
 Span = tuple[int, int]

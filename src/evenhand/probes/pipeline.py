@@ -7,11 +7,11 @@ from importlib.metadata import version
 
 import polars as pl
 
+from evenhand.kept import Kept
 from evenhand.model.probe import GENDERS, ProbeResults, ProbeSettings, ProbeSummary, WordLists
 from evenhand.probes import answering, contexts, findings, models, periods, prediction, word2vec
 from evenhand.probes.corpus import Corpus
 from evenhand.probes.grammar import Grammar
-from evenhand.probes.kept import Kept
 from evenhand.probes.lineup import Lineup
 from evenhand.probes.running import Watcher
 from evenhand.probes.similarity import Similarity

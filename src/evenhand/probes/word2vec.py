@@ -12,10 +12,10 @@ from gensim.models import Word2Vec
 from gensim.parsing.preprocessing import STOPWORDS
 from numpy.typing import NDArray
 
+from evenhand.kept import Kept
 from evenhand.model.probe import GENDERS, ProbeSettings, WordLists
 from evenhand.probes.contexts import Place
 from evenhand.probes.corpus import breaks
-from evenhand.probes.kept import Kept
 from evenhand.probes.running import Meter, Watcher, work_key
 
 FEWEST_USES = 5
