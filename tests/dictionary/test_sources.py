@@ -233,7 +233,7 @@ def test_unusual_columns_can_be_named(cli, tmp_path):
         ("a.xml.gz", gzip.compress(LMF.encode())[:200], "cut short"),
         ("a.tar.gz", b"x", "unpack it"),
         ("a.zip", b"x", "damaged"),
-        ("a.docx", b"x", "save it as CSV"),
+        ("a.docx", b"PK\x03\x04", "save it as CSV"),
         ("absent.csv", None, "does not exist"),
         (".", None, "no data.noun"),
     ],

@@ -115,3 +115,8 @@ def test_the_person_in_a_picture_is_a_particular_one(tmp_path):
     sentence = "A pilot checks his instruments before take-off."
     (tmp_path / "page.md").write_text(f"![{sentence}](pilot.png)\n\n# Safety\n\n{sentence}\n")
     assert evenhand.check(tmp_path / "page.md").select("rule", "line").rows() == [("generic-he", 5)]
+
+
+def test_a_message_keeps_a_nouns_own_capital(flags):
+    [flag] = flags("Every Canadian must carry his passport.")
+    assert "any Canadian" in flag.message

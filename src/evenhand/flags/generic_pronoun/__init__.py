@@ -61,7 +61,8 @@ def _is_generic(passage: Passage, found: Antecedent, pronouns: list[Token]) -> b
 
 def _hit(pronouns: list[Token], noun: Token) -> Hit:
     first = pronouns[0]
-    whom = "anyone" if noun.pos_ == "PRON" or noun.lower_ in ("one", "each") else f"any {noun.lower_}"
+    word = noun.text if noun.is_title and not noun.is_sent_start else noun.lower_
+    whom = "anyone" if noun.pos_ == "PRON" or noun.lower_ in ("one", "each") else f"any {word}"
     # "One must do their duty" wants "one's".
     is_bare_one = noun.lower_ == "one" and not determiner(noun)
     reading = "a man" if first.lower_ in HE else "a woman"
