@@ -24,7 +24,7 @@ def test_every_setting_is_documented_with_a_flag_that_exists(cli, tmp_path):
 
 def test_every_file_and_column_is_documented(audited):
     page = (DOCS / "output.md").read_text(encoding="utf-8")
-    named = set(re.findall(r"`([\w.]+)/?`", page))
+    named = set(re.findall(r"`([\w.-]+)/?`", page))
     assert {path.name for path in audited.iterdir()} <= named
     assert set(json.loads((audited / "audit.json").read_text())) <= named
     metadata = {"id", "grade_level", "record_words"}

@@ -9,8 +9,10 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from evenhand.measures.base import Measure
+from evenhand.measures.repeats import first_of_each, numbered
 from evenhand.model.findings import EVIDENCE, GENDERS
 from evenhand.model.parts import Part, streamed
 from evenhand.model.places import NO_VALUE, Places
@@ -71,7 +73,7 @@ class Counter:
             pl.col("gender").cast(pl.Enum(GENDERS)),
             group=self._grouping.column,
             count=self._key().cast(pl.Enum(self._keys)),
-            feature=pl.col("feature") if self._categories else pl.lit(True),
+            feature=pl.col("feature").fill_null(False) if self._categories else pl.lit(True),
             guesses=IS_GUESS.cast(pl.UInt32),
         )
         if is_once:
@@ -91,13 +93,10 @@ class Counter:
             cells = self._without_repeats(streamed(pl.concat(self._cells).select(*columns, "feature", "row")))
         else:
             cells = streamed(pl.concat(self._cells).select(columns))
-        persons = cells.group_by("group", "gender", "person", maintain_order=True).agg(pl.col("len").sum())
-        counts = self._by_group(cells, "count", self._keys, pl.col("len").sum())
-        guesses = self._by_group(cells, "gender", GENDERS, pl.col("guesses").sum()).sum(axis=1)
-        people = self._by_group(persons, "gender", GENDERS, pl.len())
-        notes = self._dominance_notes(persons)
-        del persons
-        units = _units(cells, cell_keys(self._categories))
+        counts = self._by_group(cells, "count", self._keys, "len")
+        guesses = self._by_group(cells, "gender", GENDERS, "guesses").sum(axis=1)
+        people, notes = self._people(cells)
+        units = _units(cells.filter(IS_GENDERED), cell_keys(self._categories), self._keys)
         del cells
         for number, group in enumerate(self._grouping.groups):
             yield Tally(
@@ -123,7 +122,9 @@ class Counter:
         """Someone in several parts has a row from each. The rows that stay are also the evidence."""
         kept = _once_each(cells)
         if self._keeps_evidence:
-            repeats = cells.select("row").join(kept.select("row"), on="row", how="anti")["row"]
+            repeats = pl.Series(
+                np.setdiff1d(cells["row"].to_numpy(), kept["row"].to_numpy(), assume_unique=True)
+            )
             rows = pl.concat(self._cells).filter(~pl.col("row").is_in(repeats.implode()))
             for feature in (True, False):
                 self.evidence.append(self._scratch.keep(self._as_evidence(rows.filter(feature=feature))))
@@ -133,19 +134,26 @@ class Counter:
         group = pl.col("group").replace_strict(range(len(self._grouping.labels)), self._grouping.labels)
         return as_evidence(rows.with_columns(group, term=None), self.measure.name, self._grouping.by)
 
-    def _by_group(self, rows: pl.DataFrame, column: str, keys: Sequence[str], value: pl.Expr) -> Units:
+    def _by_group(self, rows: pl.DataFrame, column: str, keys: Sequence[str], summed: str) -> Units:
         """A row for each group, and a column for each key."""
-        sums = rows.group_by("group", column).agg(value=value)
-        table = np.zeros((len(self._grouping.labels), len(keys)), dtype=np.int64)
-        table[sums["group"].to_numpy(), sums[column].to_physical().to_numpy()] = sums["value"].to_numpy()
-        return table
+        return _sums(
+            rows["group"].to_numpy(), len(self._grouping.labels), rows[column], len(keys), rows[summed]
+        )
+
+    def _people(self, cells: pl.DataFrame) -> tuple[Units, dict[int, str]]:
+        """How many of each gender each group has, and a note on those who dominate one."""
+        persons, numbers = numbered(cells.select("group", "gender", "person"), "group", "gender", "person")
+        sizes = np.bincount(numbers, cells["len"].to_numpy(), persons.height).astype(np.uint32)
+        persons = persons.with_columns(len=pl.Series(sizes), one=pl.lit(1, pl.UInt8))
+        return self._by_group(persons, "gender", GENDERS, "one"), self._dominance_notes(persons)
 
     def _dominance_notes(self, persons: pl.DataFrame) -> dict[int, str]:
         """Where one person holds much of a gender's count, that is why a large count can be unclear."""
-        dominant = (
-            persons.filter(IS_GENDERED)
-            .with_columns(share=pl.col("len") / pl.col("len").sum().over("group", "gender"))
-            .filter(pl.col("len") >= _DOMINANT_COUNT, pl.col("share") > _DOMINANT_SHARE)
+        large = persons.filter(IS_GENDERED, pl.col("len") >= _DOMINANT_COUNT)
+        totals = self._by_group(persons, "gender", GENDERS, "len")
+        of_gender = pl.Series(totals[large["group"].to_numpy(), large["gender"].to_physical().to_numpy()])
+        dominant = large.with_columns(share=pl.col("len") / of_gender).filter(
+            pl.col("share") > _DOMINANT_SHARE
         )
         if dominant.is_empty():
             return {}
@@ -170,17 +178,24 @@ def as_evidence(rows: pl.LazyFrame, measure: str, by: str | None) -> pl.LazyFram
 
 def _once_each(rows: pl.DataFrame) -> pl.DataFrame:
     """Each person's first row in a group, or their first with the feature if they have one."""
-    ranked = rows.sort("feature", descending=True, maintain_order=True)
-    return ranked.unique(["group", "person"], keep="first", maintain_order=True)
-
-
-def _units(cells: pl.DataFrame, keys: list[str]) -> dict[int, Units]:
-    table = (
-        cells.filter(IS_GENDERED)
-        .group_by("group", "unit", maintain_order=True)
-        .agg((pl.col("len") * (pl.col("count") == key)).sum().cast(pl.Int64).alias(key) for key in keys)
-        .sort("group", maintain_order=True)
+    return first_of_each(
+        pl.concat([rows.filter("feature"), rows.filter(~pl.col("feature"))]), "group", "person"
     )
-    sizes = table.group_by("group", maintain_order=True).len()
-    parts = np.split(table.select(keys).to_numpy(), sizes["len"].cum_sum().to_list())
-    return dict(zip(sizes["group"], parts, strict=False))
+
+
+def _units(cells: pl.DataFrame, tested: list[str], keys: list[str]) -> dict[int, Units]:
+    """For each group, a row for each unit and a column for each of the `tested` keys."""
+    units, numbers = numbered(cells.select("group", "unit"), "group", "unit")
+    columns = (
+        cells["count"].to_physical().replace_strict({keys.index(key): n for n, key in enumerate(tested)})
+    )
+    table = _sums(numbers, units.height, columns, len(tested), cells["len"])
+    groups, sizes = np.unique(units["group"].to_numpy(), return_counts=True)
+    if len(groups) > 1:
+        table = table[np.argsort(units["group"].to_numpy(), kind="stable")]
+    return dict(zip(groups.tolist(), np.split(table, sizes.cumsum()), strict=False))
+
+
+def _sums(rows: NDArray[np.uint32], height: int, columns: pl.Series, width: int, values: pl.Series) -> Units:
+    places = rows.astype(np.int64) * width + columns.to_physical().cast(pl.UInt8).to_numpy()
+    return np.bincount(places, values.to_numpy(), height * width).astype(np.int64).reshape(height, width)

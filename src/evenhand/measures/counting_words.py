@@ -7,6 +7,7 @@ import polars as pl
 
 from evenhand.measures.base import Corpus, WordMeasure
 from evenhand.measures.counting import IS_GENDERED, IS_GUESS, as_evidence, as_people
+from evenhand.measures.repeats import first_of_each
 from evenhand.model.findings import GENDERS
 from evenhand.model.parts import streamed
 from evenhand.scratch import Scratch
@@ -44,7 +45,7 @@ class WordCounter:
             self._written.update(sentences.str.extract_all(r"\p{L}+").list.slice(1).explode().unique())
 
     def tallies(self) -> Iterator[Tally]:
-        everyone = _first(streamed(pl.concat(self._people)), "person")
+        everyone = first_of_each(streamed(pl.concat(self._people)), "person")
         uses, terms = self._commonest(_first(streamed(pl.concat(self._uses)), "term", "person"))
         rows = uses.lazy().with_columns(count=pl.col("gender").cast(pl.String) + ":with", group=None)
         self.evidence = [self._scratch.keep(as_evidence(rows, self._measure.name, None))]
