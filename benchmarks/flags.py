@@ -2,17 +2,17 @@
 
     python benchmarks/flags.py generic            recall and false alarms on generic-pronouns.jsonl
     python benchmarks/flags.py precision          the share of right flags in flag-verdicts.tsv
-    python benchmarks/flags.py sample AUDIT...    draws flags to judge, from audits of the corpora
+    python benchmarks/flags.py sample             prints the flags to judge, from text that shaped no rule
 
-Rules were tuned on the half of the rows and documents whose id hashes to an even number. Figures come
-from the other half.
+Rules were tuned on the half of the rows and documents whose id hashes to an even number. The "first"
+verdicts are of the other half, with every second tale, and led to some exceptions. The "fresh" ones are of
+the remaining tales, a children's anthology and news articles, and have led to none.
 """
 
 import argparse
 import csv
 import hashlib
 import json
-import random
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -20,16 +20,17 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
-import evenhand
+from evenhand import reading
 from evenhand.flags import find_flags
 from evenhand.model.documents import Document
 from evenhand.model.settings import Settings
 from evenhand.people import find_people
+from evenhand.pipeline import flagging
 
-HERE = Path(__file__).parent
-SENTENCES = HERE.parent.parent / "shared" / "data" / "generic-pronouns.jsonl"
+HERE = Path(__file__).resolve().parent
+DATA = HERE.parent.parent / "shared" / "data"
+SENTENCES = DATA / "generic-pronouns.jsonl"
 VERDICTS = HERE / "flag-verdicts.tsv"
-SAMPLE_SIZE = 100
 
 
 def is_held_out(identifier):
@@ -87,23 +88,24 @@ def generic(arguments):
             print(f"  {name:12} recall {recall:32} specific flagged {alarms}")
 
 
+def documents_in(path):
+    return [item for item in reading.read([DATA / path], Settings()) if isinstance(item, Document)]
+
+
 def sample(arguments):
-    """Prints flag-verdicts.tsv with each flag's context where its verdict, right or wrong, is to go."""
-    print("rule", "corpus", "document", "start", "end", "verdict", sep="\t")
-    by_rule = defaultdict(list)
-    for folder in arguments.audits:
-        audit = evenhand.load(folder)
-        texts = dict(audit.documents.select("document", "text").iter_rows())
-        for flag in audit.flags.iter_rows(named=True):
-            if is_held_out(flag["document"]):
-                text, start, end = texts[flag["document"]], flag["start"], flag["end"]
-                context = f"{text[max(start - 250, 0) : start]}[[{text[start:end]}]]{text[end : end + 150]}"
-                by_rule[flag["rule"]].append(
-                    (folder.name, flag["document"], start, end, " ".join(context.split()))
-                )
-    for rule, flags in sorted(by_rule.items()):
-        for flag in sorted(random.Random(0).sample(sorted(flags), min(len(flags), SAMPLE_SIZE))):
-            print(rule, *flag, sep="\t")
+    """Prints rows of flag-verdicts.tsv, with each flag's context where right or wrong is to go."""
+    corpora = {
+        "onestop": documents_in("onestop/advanced"),
+        "anthology": documents_in("files/childrens-literature.epub"),
+        "fairytales": [tale for tale in documents_in("fairytales.jsonl") if is_held_out(tale.id)][1::2],
+    }
+    for corpus, documents in corpora.items():
+        for document, flags in flagging.find_flags(documents, Settings()):
+            for flag in flags:
+                text, start, end = document.text, flag.start, flag.end
+                context = f"{text[max(start - 400, 0) : start]}[[{flag.text}]]{text[end : end + 200]}"
+                row = ("fresh", flag.rule, corpus, document.id, start, end, " ".join(context.split()))
+                print(*row, sep="\t", flush=True)
 
 
 def precision(arguments):
@@ -113,9 +115,9 @@ def precision(arguments):
         if row["verdict"] not in ("right", "wrong"):
             raise SystemExit(f"{row['document']} at {row['start']} is not judged right or wrong.")
         for corpus in ("all", row["corpus"]):
-            verdicts[row["rule"], corpus].append(row["verdict"] == "right")
-    for (rule, corpus), right in sorted(verdicts.items()):
-        print(f"{rule:20} {corpus:14} {share(sum(right), len(right))}")
+            verdicts[row["sample"], row["rule"], corpus].append(row["verdict"] == "right")
+    for (sample, rule, corpus), right in sorted(verdicts.items()):
+        print(f"{sample:6} {rule:20} {corpus:14} {share(sum(right), len(right))}")
 
 
 def main():
@@ -130,7 +132,6 @@ def main():
     subparsers[generic].add_argument(
         "--tuning", action="store_true", help="measure the half that was tuned on"
     )
-    subparsers[sample].add_argument("audits", nargs="+", type=Path)
     arguments = parser.parse_args()
     arguments.run(arguments)
 

@@ -3,15 +3,12 @@
 python benchmarks/reading.py formats TEXT.txt   gendered counts in each format, against the plain text's
 python benchmarks/reading.py speed TEXT.txt     the time to read 1,000 pages, against 100 and against an audit
 python benchmarks/reading.py scale TEXT.txt     time and memory for large inputs, against a tenth of each
-python benchmarks/reading.py check TEXT.txt     `evenhand check` on one page, against spaCy's start-up
 """
 
 import argparse
 import csv
 import json
-import os
 import re
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -29,12 +26,10 @@ from docx.oxml.ns import qn
 
 import evenhand
 from evenhand import reading
-from evenhand.assets import locate_parser
 from evenhand.model.documents import Document
 from evenhand.model.settings import Settings
 
 AUDITED_PAGES = 20
-PAGE_WORDS = 500
 READ = """
 import sys, time, pathlib
 from evenhand import reading
@@ -183,28 +178,9 @@ def scale(text: str, folder: Path, only: list[str], lines: bool) -> None:
         )
 
 
-def processor_seconds(command: list[str | Path]) -> float:
-    before = os.times()
-    if subprocess.run(command, capture_output=True).returncode > 1:
-        raise SystemExit(f"{command} failed")
-    return sum(os.times()[2:4]) - sum(before[2:4])
-
-
-def check(text: str, folder: Path) -> None:
-    """Run it where torch is not installed, since spaCy imports torch if it can and so flatters the ratio."""
-    (page := folder / "page.md").write_text(
-        re.match(rf"(\s*\S+){{1,{PAGE_WORDS}}}", text)[0], encoding="utf-8"
-    )
-    spacy = [sys.executable, "-c", "import spacy, sys; spacy.load(sys.argv[1])", locate_parser()]
-    ours = [Path(sys.executable).with_name("evenhand"), "check", page]
-    runs = [(processor_seconds(spacy), processor_seconds(ours)) for _ in range(3)]
-    base, seconds = map(statistics.median, zip(*runs, strict=True))
-    print(f"spaCy starts in {base:.2f} s, and check takes {seconds:.2f} s: {seconds / base:.2f} times")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("benchmark", choices=("formats", "speed", "scale", "check"))
+    parser.add_argument("benchmark", choices=("formats", "speed", "scale"))
     parser.add_argument("text", type=Path, help="UTF-8, with blank lines between paragraphs")
     parser.add_argument("--only", nargs="+", choices=LARGE, help="the inputs that scale reads")
     parser.add_argument("--lines", action="store_true", help="scale finds lines and columns, as check does")
@@ -213,7 +189,6 @@ if __name__ == "__main__":
         "formats": formats,
         "speed": speed,
         "scale": partial(scale, only=arguments.only, lines=arguments.lines),
-        "check": check,
     }
     with tempfile.TemporaryDirectory() as scratch:
         benchmarks[arguments.benchmark](arguments.text.read_text(encoding="utf-8"), Path(scratch))

@@ -16,7 +16,7 @@ ITEMS = [
 ]
 TABLES = {
     "corrections": [["action", "target", "value"], ["gender", "Ada Okafor", "female"]],
-    "glossary": [["headword", "definition"], ["apprentice", "someone who is learning his trade"]],
+    "glossary": [["headword", "definition"], ["apprentice", "Every learner must know his trade."]],
 }
 ARCHIVES = {
     ".zip": {"item.xml": f"<assessmentItem><itemBody><p>{TEXT}</p></itemBody></assessmentItem>"},
