@@ -292,6 +292,8 @@ def test_every_count_has_exactly_its_evidence_and_every_number_is_finite(book, s
         if value and not key.endswith(":without")
     }
     assert counted == Counter(book.evidence.drop("document", "start").rows())
-    assert book.evidence.join(book.tables()[0], on=["document", "start"], how="anti").is_empty()
+    assert book.evidence.join(
+        book.tables().mentions.collect(), on=["document", "start"], how="anti"
+    ).is_empty()
     first = json.dumps([asdict(item) for item in book.findings], allow_nan=False)
     assert first == json.dumps([asdict(item) for item in book.measure(by=("file",), **settings).findings])

@@ -20,6 +20,7 @@ def test_workbook_holds_every_finding_person_and_flag(audited):
     assert findings[0]["Female"] == audit.mentions.filter(gender="female").height
     assert [row["Mentions"] for row in people] == audit.people["mentions"].to_list()
     assert len(flags) == audit.flags.height
+    assert all(row["By file"].endswith(row["Document"]) for row in flags)
     assert "Every town needs a police officer." in [row["Rewritten"] for row in flags]
     assert any(row["Sentence"].startswith("=SUM(A1:A9)") for row in flags)
     assert not [cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.data_type == "f"]

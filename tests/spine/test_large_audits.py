@@ -124,3 +124,14 @@ def test_a_damaged_table_is_named(folder, small_parts):
     (folder / "evidence.parquet").write_bytes(b"PAR1 and no more")
     with pytest.raises(evenhand.EvenhandError, match=r"evidence\.parquet is missing or damaged"):
         evenhand.load(folder)
+
+
+def test_parts_give_the_same_sample_comparison_and_sentences(cli, audited, tmp_path, monkeypatch):
+    results = []
+    for words in (parts.PART_WORDS, 60):
+        monkeypatch.setattr(parts, "PART_WORDS", words)
+        sheet, audit = tmp_path / f"{words}.csv", evenhand.load(audited)
+        assert cli("sample", audited, "--size", 12, "-o", sheet).code == 0
+        flags = evenhand.compare([audited, audit]).flags
+        results.append((sheet.read_bytes(), flags.rows(), audit.with_sentences(audit.evidence).rows()))
+    assert results[0] == results[1] and all(results[0])

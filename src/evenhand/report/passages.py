@@ -80,30 +80,32 @@ class Excerpts:
         sizes = dict(streamed(theirs.group_by("person").len()).iter_rows())
         for part, found in self.tables.with_rows("mentions", wanted):
             labels = found.select("person", "name", "gender", "kind", "evidence", "cue").iter_rows()
-            for (*quoted, groups, document, start), (person, name, gender, *basis) in zip(
-                self._quoted(found, part), labels, strict=True
-            ):
+            quoted = self._quoted(found, part)
+            for at, (person, name, gender, *basis) in zip(quoted, labels, strict=True):
                 note, facets = _explained(name, gender, *basis)
                 who = Person(person, name, gender, sizes[person])
-                yield Passage(*quoted, note, groups + facets, who, document, start)
+                # `_replace` takes twice as long, and a page has tens of thousands.
+                yield Passage(
+                    at.text, at.start, at.end, at.place, note, at.facets + facets, who, at.document, at.offset
+                )
 
     def _flags(self, rows: Rows) -> Iterator[Passage]:
         for part, found in self.tables.with_rows("flags", pl.Series(rows)):
             labels = found.select("rule", "message", "suggestion").iter_rows()
-            for (*quoted, groups, document, start), (rule, message, suggestion) in zip(
-                self._quoted(found, part), labels, strict=True
-            ):
+            for at, (rule, message, suggestion) in zip(self._quoted(found, part), labels, strict=True):
                 note = message + (f" Suggested: “{suggestion}”." if suggestion else "")
-                yield Passage(*quoted, note, (*groups, ("Rule", label(rule))), None, document, start)
+                yield at._replace(note=note, facets=(*at.facets, ("Rule", label(rule))))
 
-    def _quoted(self, rows: pl.DataFrame, part: Part) -> Iterator[tuple[Any, ...]]:
-        """For each row: its sentence, the highlight's ends, its place, its groups, its document and start."""
+    def _quoted(self, rows: pl.DataFrame, part: Part) -> Iterator[Passage]:
+        """Each row in its sentence, with its groups as filters."""
         spans = rows.select("document", "sentence_start", "start", "end", "sentence_end").iter_rows()
         places = located(rows, part).select(_PLACE).iter_rows()
         groups = [[(label(by), name) for name in self.places.locate(rows, by, part)] for by in self._filters]
-        for (document, *span), place, *its_groups in zip(spans, places, *groups, strict=True):
-            sentence = _sentence(part.texts[document], *span)
-            yield *sentence, _place(self._several_files, *place), tuple(its_groups), document, span[1]
+        for (document, first, start, end, last), place, *facets in zip(spans, places, *groups, strict=True):
+            sentence = _sentence(part.texts[document], first, start, end, last)
+            yield Passage(
+                *sentence, _place(self._several_files, *place), "", tuple(facets), None, document, start
+            )
 
 
 def located(rows: pl.DataFrame, part: Part) -> pl.DataFrame:

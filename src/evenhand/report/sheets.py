@@ -26,7 +26,9 @@ def audit_sheets(results: Results, excerpts: Excerpts) -> dict[str, pl.DataFrame
         first_page="page",
         person="person",
     )
-    flags = [_flags(rows, part, excerpts) for part, rows in excerpts.first_flags(MAX_ROWS)]
+    flags = [
+        _flags(rows, part, excerpts, results.settings.by) for part, rows in excerpts.first_flags(MAX_ROWS)
+    ]
     return {
         "Findings": Beginning(
             findings_sheet(results.findings[:MAX_ROWS]), len(results.findings), "audit.json"
@@ -53,7 +55,7 @@ def findings_sheet(findings: Iterable[Finding]) -> pl.DataFrame:
     )
 
 
-def _flags(table: pl.DataFrame, part: Part, excerpts: Excerpts) -> pl.DataFrame:
+def _flags(table: pl.DataFrame, part: Part, excerpts: Excerpts, fields: Iterable[str]) -> pl.DataFrame:
     sentences, rewritten = [], []
     for row in table.iter_rows(named=True):
         sentences.append(excerpts.quote(row, part, row["start"], row["end"]).text)
@@ -61,7 +63,8 @@ def _flags(table: pl.DataFrame, part: Part, excerpts: Excerpts) -> pl.DataFrame:
         fix = excerpts.quote(row, part, row["fix_start"], row["fix_end"]) if has_fix else None
         rewritten.append(fix and _replaced(fix, row["suggestion"]))
     quoted = pl.Series("sentence", sentences, pl.String), pl.Series("rewritten", rewritten, pl.String)
-    return table.with_columns(*quoted).select(_FLAGS)
+    groups = (excerpts.places.locate(table, field, part).alias(f"by {field}") for field in fields)
+    return table.with_columns(*quoted).select(*_FLAGS, *groups)
 
 
 def _replaced(passage: Passage, replacement: str) -> str:

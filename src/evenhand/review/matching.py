@@ -55,7 +55,7 @@ class Finder(Generic[Owner]):
     def __init__(self, references: Iterable[Reference]):
         references = list(references)
         self._quotations: dict[str, list[re.Match[str]]] = defaultdict(list)
-        self._names = set()
+        self._names: set[str] = set()
         for written in {reference.written for reference in references}:
             if quotation := _QUOTATION.fullmatch(written):
                 self._quotations[plain(quotation[2])].append(quotation)
@@ -94,7 +94,8 @@ class Finder(Generic[Owner]):
 
     def matches(self) -> Iterator[Span]:
         """Every row that `find` may ask the owner of."""
-        for index in (self._at, self._quoted, *self._named.values()):
+        yield from chain.from_iterable(self._at.values())
+        for index in (self._quoted, *self._named.values()):
             yield from chain.from_iterable(index.values())
 
     def find(self, reference: Reference, owner: Callable[[Span], Owner | None], what: str) -> list[Owner]:
