@@ -1,6 +1,5 @@
 """The Python face of a text audit. The command line calls the same functions."""
 
-import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,9 +9,9 @@ from evenhand.config import load_settings
 from evenhand.execution import Workers
 from evenhand.model.documents import Document, LeftOut, Skipped, field_name
 from evenhand.model.errors import EvenhandError
+from evenhand.model.paths import PathLike, listed
 from evenhand.model.settings import Settings
 from evenhand.result import Audit as Audit
-from evenhand.result import PathLike as PathLike
 
 if TYPE_CHECKING:
     from evenhand.dictionary.api import DictionaryAudit
@@ -38,8 +37,7 @@ def audit(
     from evenhand.reading import read
 
     chosen = load_settings(config, **settings)
-    listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    return _audit(read(listed, chosen), chosen, Workers(workers, scheduler), output)
+    return _audit(read([*map(Path, listed(paths))], chosen), chosen, Workers(workers, scheduler), output)
 
 
 def audit_texts(
@@ -102,7 +100,7 @@ def _audit(
 def _records(
     texts: Mapping[str, str], metadata: list[Mapping[str, object]], settings: Settings
 ) -> list[Document | Skipped]:
-    from evenhand.reading.language import not_english, other_language
+    from evenhand.reading import not_english, other_language
 
     records: list[Document | Skipped] = []
     for (key, text), fields in zip(texts.items(), metadata, strict=True):

@@ -76,6 +76,19 @@ def working(folder: Path, kind: str) -> Iterator[Path]:
                 path.rmdir()
 
 
+@contextmanager
+def scratch_in(work: Path) -> Iterator[Path]:
+    """An empty folder for files that end with the run. It first clears what a killed run left."""
+    scratch = work / "scratch"
+    shutil.rmtree(scratch, ignore_errors=True)
+    with explained(work.parent):
+        scratch.mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
 def read_summary(folder: Path, kind: str | None = None) -> dict[str, Any]:
     """The folder's audit.json, which must be of a version that we can read, and of `kind` if given."""
     if not folder.is_dir():

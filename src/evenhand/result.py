@@ -1,6 +1,5 @@
 """`Audit`, the result of a text audit as Python users see it."""
 
-import os
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -10,10 +9,9 @@ import polars as pl
 
 from evenhand import folders, store, tables
 from evenhand.model.audit import Results
+from evenhand.model.chunks import height
 from evenhand.model.errors import EvenhandError
-from evenhand.model.parts import height
-
-PathLike = str | os.PathLike[str]
+from evenhand.model.paths import PathLike
 
 _COPIES = {"source": str, "path": str, "placed": int, "unplaced": list[str], "problem": str}
 

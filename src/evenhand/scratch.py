@@ -14,7 +14,7 @@ from typing import Literal
 import polars as pl
 
 from evenhand import folders
-from evenhand.model.parts import streamed
+from evenhand.model.chunks import streamed
 
 _GROUP_ROWS = 50_000
 _GROUP_WORDS = 2_000_000

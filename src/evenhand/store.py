@@ -12,7 +12,7 @@ import polars as pl
 from pydantic import TypeAdapter, ValidationError
 
 from evenhand import folders
-from evenhand.model import parts
+from evenhand.model import chunks
 from evenhand.model.audit import Description, Results
 from evenhand.model.corrections import Change, Correction, Corrections, Outcome
 from evenhand.model.documents import LeftOut, Skipped
@@ -95,13 +95,14 @@ def open_in_place(folder: Path) -> Results:
 
 def _open(folder: Path, source: Callable[[Path], Path]) -> Results:
     summary = read_summary(folder, KIND, _Summary)
-    is_small = all(parts.is_small(whole.documents, whole.words) for whole in summary.corpus[:1])
+    is_small = all(chunks.is_small(whole.documents, whole.words) for whole in summary.corpus[:1])
 
     def table(name: str) -> pl.LazyFrame:
         if is_small:
             return read_table(folder, name).lazy()
         with _damage_explained(path := folder / f"{name}.parquet"):
-            scan(path).collect_schema()
+            # Reads every page, so that damage shows here and not in the middle of a report.
+            chunks.streamed(scan(path).select(pl.all().null_count()))
         return scan(source(path))
 
     found: dict[str, Any] = vars(summary) | {name: table(name) for name in _TABLES}

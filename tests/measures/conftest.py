@@ -5,8 +5,8 @@ import pytest
 
 from evenhand import measures
 from evenhand.model.audit import DOCUMENTS, SECTIONS
+from evenhand.model.chunks import Tables
 from evenhand.model.mentions import Mention
-from evenhand.model.parts import Tables
 from evenhand.model.schemas import FLAGS, MENTIONS
 from evenhand.model.settings import Settings
 from evenhand.pipeline import measuring

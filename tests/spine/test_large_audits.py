@@ -1,4 +1,4 @@
-"""A corpus too large for memory is worked through in parts, on disk. Here a part is a document or two."""
+"""A corpus too large for memory is worked through in chunks, on disk. Here a chunk is a document or two."""
 
 import errno
 import gc
@@ -15,7 +15,7 @@ from polars.testing import assert_frame_equal
 
 import evenhand
 from evenhand import store
-from evenhand.model import parts
+from evenhand.model import chunks
 from evenhand.model.audit import Labels
 from evenhand.model.settings import Settings
 from evenhand.pipeline import measuring
@@ -30,8 +30,8 @@ dismiss,policemen,,roads.md
 
 
 @pytest.fixture
-def small_parts(monkeypatch):
-    monkeypatch.setattr(parts, "PART_WORDS", 60)
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(chunks, "CHUNK_WORDS", 60)
 
 
 @contextmanager
@@ -49,7 +49,7 @@ def twice(audited):
     """The labels of two editions, in the first of which nobody's gender is known."""
     saved = store.load(audited)
     tables = []
-    for name in parts.TABLES:
+    for name in chunks.TABLES:
         table = getattr(saved, name)
         draft = table.with_columns(document="draft " + pl.col("document"))
         if name == "mentions":
@@ -67,29 +67,29 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
-def test_parts_give_the_same_audit_as_the_whole(audited, tmp_path, monkeypatch):
+def test_chunks_give_the_same_audit_as_the_whole(audited, tmp_path, monkeypatch):
     labels, sheet = twice(audited), tmp_path / "corrections.csv"
     sheet.write_text(CORRECTIONS)
-    monkeypatch.setattr(parts, "_WORDS_PER_MENTION", 15)
-    whole, in_parts = tmp_path / "whole", tmp_path / "in [parts]*"
-    for folder, words in ((whole, parts.PART_WORDS), (in_parts, 300)):
-        monkeypatch.setattr(parts, "PART_WORDS", words)
+    monkeypatch.setattr(chunks, "_WORDS_PER_MENTION", 15)
+    whole, in_chunks = tmp_path / "whole", tmp_path / "in [chunks]*"
+    for folder, words in ((whole, chunks.CHUNK_WORDS), (in_chunks, 300)):
+        monkeypatch.setattr(chunks, "CHUNK_WORDS", words)
         results = measuring.measure(labels, Settings(cluster_by="grade_level"), None)
         evenhand.Audit(results).correct(sheet).save(folder)
-    batches = [len(list(part.batches())) for part in results.tables.parts()]
+    batches = [len(list(chunk.batches())) for chunk in results.tables.chunks()]
     assert len(batches) > 1 and max(batches) > 1
 
     for path in whole.glob("*.parquet"):
-        assert_frame_equal(*(pl.read_parquet((it / path.name).read_bytes()) for it in (whole, in_parts)))
+        assert_frame_equal(*(pl.read_parquet((it / path.name).read_bytes()) for it in (whole, in_chunks)))
     for name in ("audit.json", "report.html", "findings.xlsx"):
-        assert (whole / name).read_bytes() == (in_parts / name).read_bytes()
-    audit = evenhand.load(in_parts)
+        assert (whole / name).read_bytes() == (in_chunks / name).read_bytes()
+    audit = evenhand.load(in_chunks)
     assert audit.corrections["matched"].all()
     assert audit.people.filter(name="Henry Marlow").select("gender", "documents").rows() == [("male", 2)]
 
 
 def test_a_loaded_audit_outlasts_its_folder_and_leaves_nothing_behind(
-    folder, tmp_path, small_parts, monkeypatch
+    folder, tmp_path, small_chunks, monkeypatch
 ):
     (temporary := tmp_path / "tmp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(temporary))
@@ -111,7 +111,7 @@ def test_a_loaded_audit_outlasts_its_folder_and_leaves_nothing_behind(
 @pytest.mark.parametrize("words, size", [(60, 500), (10**6, 500), (10**6, 20_000)])
 def test_a_full_disk_is_explained_and_the_audit_stays(cli, folder, monkeypatch, words, size):
     """The limits stop the tables between steps, the saved tables and the report."""
-    monkeypatch.setattr(parts, "PART_WORDS", words)
+    monkeypatch.setattr(chunks, "CHUNK_WORDS", words)
     before = contents(folder)
     with files_of_at_most(size):
         run = cli("report", folder)
@@ -120,16 +120,18 @@ def test_a_full_disk_is_explained_and_the_audit_stays(cli, folder, monkeypatch, 
     assert contents(folder) == before
 
 
-def test_a_damaged_table_is_named(folder, small_parts):
-    (folder / "evidence.parquet").write_bytes(b"PAR1 and no more")
+@pytest.mark.parametrize("keeps_its_footer", [False, True])
+def test_a_damaged_table_is_named(folder, small_chunks, keeps_its_footer):
+    rest = (folder / "evidence.parquet").read_bytes()[16:] if keeps_its_footer else b""
+    (folder / "evidence.parquet").write_bytes(b"PAR1 and no more" + rest)
     with pytest.raises(evenhand.EvenhandError, match=r"evidence\.parquet is missing or damaged"):
         evenhand.load(folder)
 
 
-def test_parts_give_the_same_sample_comparison_and_sentences(cli, audited, tmp_path, monkeypatch):
+def test_chunks_give_the_same_sample_comparison_and_sentences(cli, audited, tmp_path, monkeypatch):
     results = []
-    for words in (parts.PART_WORDS, 60):
-        monkeypatch.setattr(parts, "PART_WORDS", words)
+    for words in (chunks.CHUNK_WORDS, 60):
+        monkeypatch.setattr(chunks, "CHUNK_WORDS", words)
         sheet, audit = tmp_path / f"{words}.csv", evenhand.load(audited)
         assert cli("sample", audited, "--size", 12, "-o", sheet).code == 0
         flags = evenhand.compare([audited, audit]).flags

@@ -1,6 +1,5 @@
 """Checks files as a linter does: flags alone, placed in the user's files, with nothing written."""
 
-import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from evenhand.config import load_settings
 from evenhand.flags import RULES, active_rules
 from evenhand.model.documents import Document, LeftOut, Skipped
 from evenhand.model.errors import EvenhandError
+from evenhand.model.paths import PathLike, listed
 from evenhand.model.settings import Settings
 from evenhand.pipeline.flagging import find_flags
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 __all__ = ["FORMATS", "check", "check_settings", "run_check"]
 
-PathLike = str | os.PathLike[str]
 
 _STANDARD_INPUT = Path("-")
 _CHARACTERS_A_ROUND = 10_000_000
@@ -42,8 +41,7 @@ def check(
     """
     from evenhand.checking.table import as_table  # The command starts sooner without Polars.
 
-    listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    outcome = run_check(listed, check_settings(config, settings), workers)
+    outcome = run_check([*map(Path, listed(paths))], check_settings(config, settings), workers)
     if outcome.unread:
         raise EvenhandError(f"{outcome.unread[0].source}: {outcome.unread[0].reason}.")
     return as_table(outcome)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from evenhand.cli.console import plural, say, warn
 from evenhand.model.audit import Results
+from evenhand.model.chunks import streamed
 from evenhand.model.corrections import Change, Correction
 from evenhand.model.documents import OPTIONAL_PARTS, LeftOut
 from evenhand.model.findings import Finding
-from evenhand.model.parts import streamed
 
 _MOST_LINES = 12
 

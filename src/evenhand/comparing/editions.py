@@ -12,9 +12,9 @@ import polars as pl
 from evenhand import folders, store
 from evenhand.dictionary import api as dictionary
 from evenhand.model.audit import Results
+from evenhand.model.chunks import Chunk
 from evenhand.model.comparison import Edition
 from evenhand.model.dictionary import DictionaryResults
-from evenhand.model.parts import Part
 from evenhand.model.places import in_section
 from evenhand.model.settings import Settings
 
@@ -55,7 +55,7 @@ def text_edition(results: Results, name: str) -> Edition:
         _plain(results.settings),
         results.versions,
         findings,
-        pl.concat(map(_flags_in_sentences, results.tables.parts())),
+        pl.concat(map(_flags_in_sentences, results.tables.chunks())),
         len(results.skipped),
         is_corrected=results.corrections is not None,
     )
@@ -106,10 +106,10 @@ def _written(value: object) -> str:
     return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 
-def _flags_in_sentences(part: Part) -> pl.DataFrame:
-    flags = part.read("flags")
-    page = pl.lit(in_section(flags, part.sections, "page"))
-    chapter = pl.lit(in_section(flags, part.sections, "chapter"))
+def _flags_in_sentences(chunk: Chunk) -> pl.DataFrame:
+    flags = chunk.read("flags")
+    page = pl.lit(in_section(flags, chunk.sections, "page"))
+    chapter = pl.lit(in_section(flags, chunk.sections, "chapter"))
     # Each flag of a text with no punctuation would otherwise carry all of it.
     flags = flags.with_columns(
         sentence_start=pl.max_horizontal("sentence_start", pl.col("start") - _FURTHEST),
@@ -117,7 +117,7 @@ def _flags_in_sentences(part: Part) -> pl.DataFrame:
     )
     return flags.with_columns(
         pl.col("start", "end") - pl.col("sentence_start"),
-        part.sentences(flags),
+        chunk.sentences(flags),
         # A label such as "row 7" or "slide 3" says what it is; a bare one is a page.
         place=pl.concat_str(
             chapter.fill_null("document " + pl.col("document")),

@@ -1,6 +1,5 @@
 """The Python face of a dictionary audit, and its folder. The command line calls the same functions."""
 
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,7 @@ from pydantic import TypeAdapter
 from evenhand import folders, store, tables
 from evenhand.config import load_settings
 from evenhand.model.dictionary import DictionaryResults, DictionarySummary
-
-PathLike = str | os.PathLike[str]
+from evenhand.model.paths import PathLike
 
 KIND = "dictionary"
 _TABLES = ("entries", "flags", "variants", "pairs", "examples", "evidence")

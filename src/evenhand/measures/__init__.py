@@ -27,8 +27,8 @@ from evenhand.measures.counting_words import WordCounter
 from evenhand.measures.overview import Overview
 from evenhand.measures.people import People
 from evenhand.model.audit import Description
+from evenhand.model.chunks import Chunk, Tables
 from evenhand.model.findings import Finding
-from evenhand.model.parts import Part, Tables
 from evenhand.model.places import NO_VALUE, Places
 from evenhand.model.settings import Settings
 from evenhand.scratch import Scratch
@@ -130,17 +130,17 @@ def _corpora(
     tables: Tables, places: Places, groupings: list[Grouping], settings: Settings, lexicon: Lexicon
 ) -> Iterator[Corpus]:
     people = People(tables, settings)
-    for part in tables.parts():
-        for mentions in map(people.prepared, part.batches()):
-            groups = [grouping.numbers(mentions, places, part) for grouping in groupings]
-            unit = _unit(mentions, places, part, settings.cluster_by)
-            yield Corpus(mentions.with_columns(*groups, unit=unit), part, settings, lexicon)
+    for chunk in tables.chunks():
+        for mentions in map(people.prepared, chunk.batches()):
+            groups = [grouping.numbers(mentions, places, chunk) for grouping in groupings]
+            unit = _unit(mentions, places, chunk, settings.cluster_by)
+            yield Corpus(mentions.with_columns(*groups, unit=unit), chunk, settings, lexicon)
 
 
-def _unit(mentions: pl.DataFrame, places: Places, part: Part, field: str | None) -> pl.Expr:
+def _unit(mentions: pl.DataFrame, places: Places, chunk: Chunk, field: str | None) -> pl.Expr:
     if not field:
         return pl.col("person")
-    clusters = pl.lit(places.locate(mentions, field, part))
+    clusters = pl.lit(places.locate(mentions, field, chunk))
     below_every_person = -1 - (clusters.hash() // 2).cast(pl.Int64)
     # Items that lack the field have nothing in common, so their people stay the units.
     return pl.when(clusters == NO_VALUE).then("person").otherwise(below_every_person)

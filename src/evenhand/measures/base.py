@@ -7,21 +7,21 @@ from functools import cached_property
 import polars as pl
 
 from evenhand.measures.agency_lexicon import Lexicon
+from evenhand.model.chunks import Chunk
 from evenhand.model.findings import Wording
-from evenhand.model.parts import Part
 from evenhand.model.settings import Settings
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """Some whole sentences of the corpus, and the part that holds them. A measure is given each in turn."""
+    """Some whole sentences of the corpus, and the chunk that holds them. A measure is given each in turn."""
 
     mentions: pl.DataFrame
     """With a column `individual`: the mention is of one particular person, not of a group or of anyone.
 
     `person` is a number here, and the same throughout the corpus.
     """
-    part: Part
+    chunk: Chunk
     settings: Settings
     lexicon: Lexicon
 
@@ -38,7 +38,7 @@ class Corpus:
     def sentences(self) -> pl.DataFrame:
         """The text of each sentence that mentions someone."""
         spans = self.mentions.group_by("document", "sentence_start").agg(pl.col("sentence_end").max())
-        return spans.with_columns(text=self.part.sentences(spans))
+        return spans.with_columns(text=self.chunk.sentences(spans))
 
 
 @dataclass(frozen=True)

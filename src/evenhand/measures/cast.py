@@ -3,8 +3,8 @@
 import polars as pl
 
 from evenhand.measures.base import Corpus
+from evenhand.model.chunks import streamed
 from evenhand.model.findings import CAST
-from evenhand.model.parts import streamed
 from evenhand.model.places import Places, in_section
 from evenhand.scratch import Scratch
 
@@ -32,8 +32,8 @@ class Cast:
             last_document="document",
         )
         people = _gathered(each)
-        page = in_section(people, corpus.part.sections, "page")
-        chapter = self._places.locate(people, "chapter", corpus.part)
+        page = in_section(people, corpus.chunk.sections, "page")
+        chapter = self._places.locate(people, "chapter", corpus.chunk)
         self._pieces.append(self._scratch.keep(people.with_columns(page, chapter)))
 
     def table(self) -> pl.LazyFrame:

@@ -1,6 +1,6 @@
 """Counts what a measure selected: by gender, by group and by independent unit, with the evidence.
 
-Each part is boiled down to a few numbers for each person, and only those are brought together at the end.
+Each chunk is boiled down to a few numbers for each person, and only those are brought together at the end.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from evenhand.measures.base import Measure
 from evenhand.measures.repeats import first_of_each, numbered
+from evenhand.model.chunks import Chunk, streamed
 from evenhand.model.findings import EVIDENCE, GENDERS
-from evenhand.model.parts import Part, streamed
 from evenhand.model.places import NO_VALUE, Places
 from evenhand.scratch import Scratch
 from evenhand.sentences import percent
@@ -44,11 +44,11 @@ class Grouping:
     def labels(self) -> pl.Series:
         return pl.Series([*self.groups, NO_VALUE], dtype=pl.String)
 
-    def numbers(self, mentions: pl.DataFrame, places: Places, part: Part) -> pl.Expr:
+    def numbers(self, mentions: pl.DataFrame, places: Places, chunk: Chunk) -> pl.Expr:
         if not self.by:
             return pl.lit(0, pl.UInt32).alias(self.column)
         last = len(self.groups)
-        numbers = places.locate(mentions, self.by, part).replace_strict(
+        numbers = places.locate(mentions, self.by, chunk).replace_strict(
             self.labels[:last], pl.int_range(last, eager=True), default=last, return_dtype=pl.UInt32
         )
         return pl.lit(numbers).alias(self.column)
@@ -119,7 +119,7 @@ class Counter:
         return gender + pl.when("feature").then(first).otherwise(second)
 
     def _without_repeats(self, cells: pl.DataFrame) -> pl.DataFrame:
-        """Someone in several parts has a row from each. The rows that stay are also the evidence."""
+        """Someone in several chunks has a row from each. The rows that stay are also the evidence."""
         kept = _once_each(cells)
         if self._keeps_evidence:
             repeats = pl.Series(

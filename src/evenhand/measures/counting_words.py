@@ -8,8 +8,8 @@ import polars as pl
 from evenhand.measures.base import Corpus, WordMeasure
 from evenhand.measures.counting import IS_GENDERED, IS_GUESS, as_evidence, as_people
 from evenhand.measures.repeats import first_of_each
+from evenhand.model.chunks import streamed
 from evenhand.model.findings import GENDERS
-from evenhand.model.parts import streamed
 from evenhand.scratch import Scratch
 from evenhand.stats import Units
 from evenhand.verdicts import FEWEST_UNITS, Tally

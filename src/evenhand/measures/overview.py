@@ -6,7 +6,7 @@ import polars as pl
 
 from evenhand.measures.base import Corpus
 from evenhand.model.audit import Description
-from evenhand.model.parts import Tables, height, streamed
+from evenhand.model.chunks import Tables, height, streamed
 
 
 class Overview:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from evenhand.model.chunks import Tables
 from evenhand.model.generic import GENERIC
-from evenhand.model.parts import Tables
 from evenhand.model.settings import Settings
 
 _VOTERS = ("person", "gender", "evidence", "kind", "generic", "animal")
@@ -58,7 +58,7 @@ class People:
 
 
 def _batches(tables: Tables, *columns: str) -> Iterator[pl.DataFrame]:
-    return (batch for part in tables.parts() for batch in part.batches(*columns))
+    return (batch for chunk in tables.chunks() for batch in chunk.batches(*columns))
 
 
 def _votes(mentions: pl.DataFrame) -> pl.DataFrame:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import polars as pl
 
+from evenhand.model.chunks import Tables
 from evenhand.model.corrections import Corrections
 from evenhand.model.documents import LeftOut, Skipped
 from evenhand.model.findings import Finding
-from evenhand.model.parts import Tables
 from evenhand.model.settings import Settings
 
 DOCUMENTS = pl.Schema(

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from evenhand.model.audit import DOCUMENTS, Description
+from evenhand.model.chunks import Chunk, Tables
 from evenhand.model.errors import EvenhandError
-from evenhand.model.parts import Part, Tables
 
 NO_VALUE = "(none)"
 
@@ -33,24 +33,24 @@ class Places:
         self._metadata = _metadata(tables.columns)
         self._ambiguous: dict[str, pl.Series] = {}
 
-    def locate(self, rows: pl.DataFrame, field: str, part: Part) -> pl.Series:
+    def locate(self, rows: pl.DataFrame, field: str, chunk: Chunk) -> pl.Series:
         """The group of each row of a table with `document` and `start`."""
         if field in self._metadata or field in _OF_DOCUMENTS:
             column = field if field in self._tables.columns else _OF_DOCUMENTS[field]
-            labels = part.documents.select("document", label=pl.col(column))
+            labels = chunk.documents.select("document", label=pl.col(column))
             found = rows.select("document").join(labels, on="document", how="left", maintain_order="left")
         else:
-            found = in_section(rows, self._labelled(_OF_SECTIONS[field], part), "label").to_frame()
+            found = in_section(rows, self._labelled(_OF_SECTIONS[field], chunk), "label").to_frame()
         label = found["label"].cast(pl.String).str.strip_chars()
         return label.replace("", None).fill_null(NO_VALUE).alias(field)
 
     def describe(self, field: str) -> list[Description]:
         """The size of every group of a field, in reading order."""
         sizes = pl.concat(
-            part.sections.group_by(
-                self.locate(part.sections, field, part).alias("group"), maintain_order=True
+            chunk.sections.group_by(
+                self.locate(chunk.sections, field, chunk).alias("group"), maintain_order=True
             ).agg(pl.col("document").n_unique(), pl.col("sentences", "words").sum())
-            for part in self._tables.parts()
+            for chunk in self._tables.chunks()
         )
         return [Description(field, *row) for row in sizes.group_by("group", maintain_order=True).sum().rows()]
 
@@ -59,8 +59,8 @@ class Places:
         labels = [str(description.group) for description in self.describe(field)]
         return sorted(labels, key=_natural_order) if field in self._metadata else labels
 
-    def _labelled(self, column: str, part: Part) -> pl.DataFrame:
-        labelled = _with_sources(column, part)
+    def _labelled(self, column: str, chunk: Chunk) -> pl.DataFrame:
+        labelled = _with_sources(column, chunk)
         if column == "kind":
             return labelled
         label, source = pl.col("label"), pl.col("source")
@@ -71,7 +71,7 @@ class Places:
     def _in_several_files(self, column: str) -> pl.Series:
         """Two books may each have an "Introduction" or a page 12, and those are not one group."""
         if column not in self._ambiguous:
-            uses = (_with_sources(column, part).select("label", "source") for part in self._tables.parts())
+            uses = (_with_sources(column, chunk).select("label", "source") for chunk in self._tables.chunks())
             labels = pl.concat(pairs.drop_nulls().unique() for pairs in uses).unique()["label"]
             self._ambiguous[column] = labels.filter(labels.is_duplicated()).unique()
         return self._ambiguous[column]
@@ -88,9 +88,9 @@ def _metadata(columns: Sequence[str]) -> list[str]:
     return [column for column in columns if column not in DOCUMENTS]
 
 
-def _with_sources(column: str, part: Part) -> pl.DataFrame:
-    return part.sections.select("document", "start", label=pl.col(column)).join(
-        part.documents.select("document", "source"), on="document", how="left", maintain_order="left"
+def _with_sources(column: str, chunk: Chunk) -> pl.DataFrame:
+    return chunk.sections.select("document", "start", label=pl.col(column)).join(
+        chunk.documents.select("document", "source"), on="document", how="left", maintain_order="left"
     )
 
 

@@ -8,8 +8,8 @@ from operator import itemgetter
 
 import polars as pl
 
+from evenhand.model.chunks import Chunk, Tables, streamed
 from evenhand.model.mentions import Gender
-from evenhand.model.parts import Part, Tables, streamed
 from evenhand.people.names import Name, clash, parse_name, same_full_name
 from evenhand.scratch import Scratch
 
@@ -21,18 +21,18 @@ _parsed = lru_cache(maxsize=20_000)(parse_name)
 
 def merge_people(tables: Tables, scratch: Scratch) -> pl.LazyFrame:
     """A book's chapters share what they know of a person. Exam items share only the person's id."""
-    named = pl.concat([scratch.keep(_with_full_names(part)) for part in tables.parts()])
+    named = pl.concat([scratch.keep(_with_full_names(chunk)) for chunk in tables.chunks()])
     keys = streamed(named.select("key"))["key"]
     namesakes = streamed(named.filter(pl.col("key").is_in(keys.filter(keys.is_duplicated()).implode())))
     merged = _with_shared_labels(_with_ids(namesakes))
-    return scratch.joined(batch for part in tables.parts() for batch in _relabelled(part, merged))
+    return scratch.joined(batch for chunk in tables.chunks() for batch in _relabelled(chunk, merged))
 
 
-def _with_full_names(part: Part) -> pl.DataFrame:
+def _with_full_names(chunk: Chunk) -> pl.DataFrame:
     """Each such person with their firmest label, and a `key` that is the same for all who could be them."""
-    named = part.read("mentions", "person", "name", "document", *_LABEL).drop_nulls("name")
+    named = chunk.read("mentions", "person", "name", "document", *_LABEL).drop_nulls("name")
     keys = {written: _key(_parsed(written)) for written in named["name"].unique()}
-    records = part.documents.filter("is_record")["document"]
+    records = chunk.documents.filter("is_record")["document"]
     named = (
         named.with_columns(
             key=pl.col("name").replace_strict(keys, default=None, return_dtype=pl.String),
@@ -103,10 +103,10 @@ def _with_shared_labels(people: pl.DataFrame) -> pl.DataFrame:
     ).join(best.select("id", pl.col(_LABEL).name.prefix("new_")), on="id")
 
 
-def _relabelled(part: Part, merged: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    first, length = part.span("mentions")
+def _relabelled(chunk: Chunk, merged: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    first, length = chunk.span("mentions")
     here = merged.filter(pl.col("row").is_between(first, first + length, closed="left")).drop("row")
-    for mentions in part.batches():
+    for mentions in chunk.batches():
         yield (
             mentions.join(here, on="person", how="left", maintain_order="left")
             .with_columns(

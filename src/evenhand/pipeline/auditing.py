@@ -1,6 +1,5 @@
 """A whole audit: read, label what is not yet labelled, assemble the tables, and measure."""
 
-import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -24,8 +23,6 @@ Read = Iterable[Document | Skipped | LeftOut]
 Progress = Callable[[str, int, int | None], None]
 """Told the step in hand, how much of it is done, and the total if that is known."""
 
-_SCRATCH = "scratch"
-
 
 @dataclass(frozen=True)
 class Run:
@@ -48,29 +45,24 @@ def audit_in(
     progress: Progress = _unwatched,
 ) -> Iterator[Run]:
     """Keeps its work in an output folder, and holds that folder. The results can be read inside the block."""
-    with folders.working(folder, store.KIND) as work:
-        scratch = work / _SCRATCH
-        shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
-        try:
-            with folders.explained(folder):
-                labels, settings, reused = _labels(read, settings, workers, work, progress)
-                results = measuring.measure(labels, settings, scratch)
-                if corrections:
-                    results = measuring.remeasure(results, settings, corrections, scratch)
-            yield Run(results, reused)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+    with folders.working(folder, store.KIND) as work, folders.scratch_in(work) as scratch:
+        with folders.explained(folder):
+            labels, settings, reused = _labels(read, settings, workers, work, scratch, progress)
+            results = measuring.measure(labels, settings, scratch)
+            if corrections:
+                results = measuring.remeasure(results, settings, corrections, scratch)
+        yield Run(results, reused)
 
 
 def audit(read: Read, settings: Settings, workers: execution.Workers) -> Results:
     """Keeps nothing for another run."""
     with folders.explained(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as work:
-        labels, settings, _ = _labels(read, settings, workers, Path(work), _unwatched)
+        labels, settings, _ = _labels(read, settings, workers, Path(work), Path(work), _unwatched)
         return measuring.measure(labels, settings, None)
 
 
 def _labels(
-    read: Read, settings: Settings, workers: execution.Workers, work: Path, progress: Progress
+    read: Read, settings: Settings, workers: execution.Workers, work: Path, scratch: Path, progress: Progress
 ) -> tuple[Labels, Settings, float]:
     """With the settings as the tables spell them, and the share of the text that was labelled already."""
     flags.active_rules(settings)
@@ -83,7 +75,7 @@ def _labels(
         settings = measuring.checked(settings, documents_schema(intake.fields).names())
         failures = _label(intake, labeller, kept, workers, partial(progress, "Finding people"))
         progress("Measuring", 0, None)
-        labels = assemble(intake, kept, failures, work / _SCRATCH / "labels")
+        labels = assemble(intake, kept, failures, scratch / "labels")
         kept.drop_unclaimed()
     return labels, settings, 1 - intake.characters_to_label / intake.characters if intake.characters else 0
 

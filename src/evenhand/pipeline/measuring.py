@@ -6,10 +6,10 @@ from pathlib import Path
 
 from evenhand import measures, review
 from evenhand.model.audit import Labels, Results, metadata_name
+from evenhand.model.chunks import TABLES, Tables
 from evenhand.model.corrections import Correction, Corrections
 from evenhand.model.documents import field_name
 from evenhand.model.errors import EvenhandError
-from evenhand.model.parts import TABLES, Tables
 from evenhand.model.places import check_field
 from evenhand.model.settings import Settings
 from evenhand.scratch import Scratch

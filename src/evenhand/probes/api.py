@@ -17,6 +17,7 @@ from evenhand import folders, store
 from evenhand.config import load_settings
 from evenhand.kept import Kept, open_kept
 from evenhand.model.errors import EvenhandError
+from evenhand.model.paths import PathLike, listed
 from evenhand.model.probe import ProbeResults, ProbeSettings, ProbeSummary
 from evenhand.model.probe_training import DEFAULT_MODEL, FineTuning, TrainingSettings
 from evenhand.probes import corpus
@@ -24,7 +25,6 @@ from evenhand.probes import periods as dating
 from evenhand.probes import words as word_lists
 from evenhand.probes.running import Watcher
 
-PathLike = str | os.PathLike[str]
 Chosen = TypeVar("Chosen", ProbeSettings, TrainingSettings)
 
 KIND = "probe"
@@ -102,7 +102,7 @@ def finetune(
     `settings` are `epochs`, `learning_rate`, `batch_size`, `block_size`, `eval_steps` and `seed`, and
     `text_columns`, `include` and `config` as for `audit`.
     """
-    return run_finetune(_listed(paths), Path(output), os.fspath(model), settings, _ON_STDERR)
+    return run_finetune(listed(paths), Path(output), os.fspath(model), settings, _ON_STDERR)
 
 
 def probe(
@@ -123,7 +123,7 @@ def probe(
     """
     folder = None if output is None else Path(output)
     overrides = dating.read_overrides(periods)
-    return Probe(run_probe(_listed(paths), folder, _listed(models), words, overrides, settings, _ON_STDERR))
+    return Probe(run_probe(listed(paths), folder, listed(models), words, overrides, settings, _ON_STDERR))
 
 
 def load_probe(folder: PathLike) -> Probe:
@@ -200,10 +200,6 @@ def _read(
     if len(text.skipped) > 5:
         watcher.say(f"Skipped {len(text.skipped):,} in all; audit.json lists them.")
     return text
-
-
-def _listed(given: PathLike | Iterable[PathLike]) -> list[str]:
-    return [os.fspath(item) for item in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def _checked(shape: type[Chosen], choices: Mapping[str, Any]) -> Chosen:

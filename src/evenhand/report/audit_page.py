@@ -9,8 +9,8 @@ from pathlib import Path, PurePath
 import polars as pl
 
 from evenhand.model.audit import Results
+from evenhand.model.chunks import height
 from evenhand.model.corrections import COLUMNS
-from evenhand.model.parts import height
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.drawer import Drawer
 from evenhand.report.figures import Figures
@@ -74,11 +74,11 @@ class AuditPage:
 
 def _is_first_of_named(results: Results) -> pl.Expr:
     firsts = pl.concat(
-        part.read("mentions", "person", "name")
+        chunk.read("mentions", "person", "name")
         .drop_nulls("name")
         .group_by(pl.col("person").hash())
         .agg(pl.col("row").min())
-        for part in results.tables.parts()
+        for chunk in results.tables.chunks()
     )
     rows = firsts.group_by("person").agg(pl.col("row").min())["row"]
     return pl.col("row").cast(pl.Int64).is_in(rows.implode())

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from evenhand.model.audit import Results
+from evenhand.model.chunks import streamed
 from evenhand.model.findings import Finding
-from evenhand.model.parts import streamed
 from evenhand.report.drawer import Count, Drawer, Rows, Source
 from evenhand.report.formats import label, sentence_case
 
@@ -74,8 +74,8 @@ class Counts:
         evidence = evidence.filter(pl.col("share") > _RANK).select("list", "document", "start")
         sampled = streamed(evidence)
         pieces = []
-        for part in self._results.tables.parts():
-            mentions = part.read("mentions", "document", "start", "person", "evidence", "animal")
+        for chunk in self._results.tables.chunks():
+            mentions = chunk.read("mentions", "document", "start", "person", "evidence", "animal")
             mentions = mentions.with_columns(rank=_RANK)
             places = mentions.unique(["document", "start"], keep="first")
             pieces.append(sampled.join(places, on=["document", "start"]).select("list", "row", "rank"))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from evenhand.model.audit import Results
+from evenhand.model.chunks import Chunk, height, streamed
 from evenhand.model.findings import GENDERS
-from evenhand.model.parts import Part, height, streamed
 from evenhand.model.places import in_section
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.drawer import Count, Drawer, Passage
@@ -80,12 +80,12 @@ def list_cast(results: Results, counts: Counts) -> dict[str, list[CastMember]]:
 def list_flags(results: Results, excerpts: Excerpts, drawer: Drawer) -> FlagList:
     by = _flags_field(results)
     totals: Counter[str] = Counter()
-    for part in results.tables.parts():
-        totals.update(excerpts.places.locate(part.read("flags", "document", "start"), by, part))
+    for chunk in results.tables.chunks():
+        totals.update(excerpts.places.locate(chunk.read("flags", "document", "start"), by, chunk))
     listed: dict[str, list[ListedFlag]] = defaultdict(list)
-    for part, rows in excerpts.first_flags(MAX_FLAGS):
-        for row, group in zip(rows.to_dicts(), excerpts.places.locate(rows, by, part), strict=True):
-            listed[group].append(_listed(row, part, excerpts))
+    for chunk, rows in excerpts.first_flags(MAX_FLAGS):
+        for row, group in zip(rows.to_dicts(), excerpts.places.locate(rows, by, chunk), strict=True):
+            listed[group].append(_listed(row, chunk, excerpts))
     flags = excerpts.flags
     rules = streamed(results.flags.with_row_index("row").group_by("rule").agg("row"))
     rules = rules.sort(-pl.col("row").list.len().cast(pl.Int64), "rule")
@@ -112,9 +112,9 @@ def _flags_field(results: Results) -> str:
     return "chapter"
 
 
-def _listed(row: Row, part: Part, excerpts: Excerpts) -> ListedFlag:
-    passage = excerpts.quote(row, part, row["start"], row["end"])
+def _listed(row: Row, chunk: Chunk, excerpts: Excerpts) -> ListedFlag:
+    passage = excerpts.quote(row, chunk, row["start"], row["end"])
     rewrite = None
     if row["suggestion"] is not None:
-        rewrite = excerpts.quote(row, part, row["fix_start"], row["fix_end"])
+        rewrite = excerpts.quote(row, chunk, row["fix_start"], row["fix_end"])
     return ListedFlag(row["rule"], row["message"], passage, rewrite, row["suggestion"])

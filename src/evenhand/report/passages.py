@@ -8,8 +8,8 @@ from typing import Any
 import polars as pl
 
 from evenhand.model.audit import Results
+from evenhand.model.chunks import Chunk, height, streamed
 from evenhand.model.documents import Document, Section
-from evenhand.model.parts import Part, height, streamed
 from evenhand.model.places import Places, in_section
 from evenhand.report.drawer import MAX_PASSAGE_CHARACTERS, Passage, Person, Rows, Source
 from evenhand.report.formats import label, sentence_case
@@ -54,20 +54,20 @@ class Excerpts:
         self.mentions = Source(height(results.mentions), self._mentions)
         self.flags = Source(height(results.flags), self._flags)
 
-    def first_flags(self, number: int) -> Iterator[tuple[Part, pl.DataFrame]]:
-        """Located, with the parts that hold them."""
+    def first_flags(self, number: int) -> Iterator[tuple[Chunk, pl.DataFrame]]:
+        """Located, with the chunks that hold them."""
         rows = pl.int_range(min(number, len(self.flags)), eager=True)
-        return ((part, located(flags, part)) for part, flags in self.tables.with_rows("flags", rows))
+        return ((chunk, located(flags, chunk)) for chunk, flags in self.tables.with_rows("flags", rows))
 
     def place(self, row: Row) -> str:
         """From the widest to the narrowest: file, chapter or item, heading, page."""
         cells = (row[column] for column in _PLACE)
         return _place(self._several_files, *cells)
 
-    def quote(self, row: Row, part: Part, start: int, end: int) -> Passage:
+    def quote(self, row: Row, chunk: Chunk, start: int, end: int) -> Passage:
         """The sentence of a located row, with `start` to `end` highlighted."""
         sentence = _sentence(
-            part.texts[row["document"]], row["sentence_start"], start, end, row["sentence_end"]
+            chunk.texts[row["document"]], row["sentence_start"], start, end, row["sentence_end"]
         )
         return Passage(*sentence, self.place(row), document=row["document"], offset=start).clipped()
 
@@ -78,9 +78,9 @@ class Excerpts:
             return
         theirs = self.tables.mentions.filter(pl.col("person").is_in(pl.concat(people).implode()))
         sizes = dict(streamed(theirs.group_by("person").len()).iter_rows())
-        for part, found in self.tables.with_rows("mentions", wanted):
+        for chunk, found in self.tables.with_rows("mentions", wanted):
             labels = found.select("person", "name", "gender", "kind", "evidence", "cue").iter_rows()
-            quoted = self._quoted(found, part)
+            quoted = self._quoted(found, chunk)
             for at, (person, name, gender, *basis) in zip(quoted, labels, strict=True):
                 note, facets = _explained(name, gender, *basis)
                 who = Person(person, name, gender, sizes[person])
@@ -90,28 +90,28 @@ class Excerpts:
                 )
 
     def _flags(self, rows: Rows) -> Iterator[Passage]:
-        for part, found in self.tables.with_rows("flags", pl.Series(rows)):
+        for chunk, found in self.tables.with_rows("flags", pl.Series(rows)):
             labels = found.select("rule", "message", "suggestion").iter_rows()
-            for at, (rule, message, suggestion) in zip(self._quoted(found, part), labels, strict=True):
+            for at, (rule, message, suggestion) in zip(self._quoted(found, chunk), labels, strict=True):
                 note = message + (f" Suggested: “{suggestion}”." if suggestion else "")
                 yield at._replace(note=note, facets=(*at.facets, ("Rule", label(rule))))
 
-    def _quoted(self, rows: pl.DataFrame, part: Part) -> Iterator[Passage]:
+    def _quoted(self, rows: pl.DataFrame, chunk: Chunk) -> Iterator[Passage]:
         """Each row in its sentence, with its groups as filters."""
         spans = rows.select("document", "sentence_start", "start", "end", "sentence_end").iter_rows()
-        places = located(rows, part).select(_PLACE).iter_rows()
-        groups = [[(label(by), name) for name in self.places.locate(rows, by, part)] for by in self._filters]
+        places = located(rows, chunk).select(_PLACE).iter_rows()
+        groups = [[(label(by), name) for name in self.places.locate(rows, by, chunk)] for by in self._filters]
         for (document, first, start, end, last), place, *facets in zip(spans, places, *groups, strict=True):
-            sentence = _sentence(part.texts[document], first, start, end, last)
+            sentence = _sentence(chunk.texts[document], first, start, end, last)
             yield Passage(
                 *sentence, _place(self._several_files, *place), "", tuple(facets), None, document, start
             )
 
 
-def located(rows: pl.DataFrame, part: Part) -> pl.DataFrame:
+def located(rows: pl.DataFrame, chunk: Chunk) -> pl.DataFrame:
     """Add the source, chapter, heading and page to a table with `document` and `start`."""
-    sections = part.sections.with_columns(section=pl.struct("chapter", "heading", "page"))
-    documents = part.documents.select("document", "source", "is_record")
+    sections = chunk.sections.with_columns(section=pl.struct("chapter", "heading", "page"))
+    documents = chunk.documents.select("document", "source", "is_record")
     return (
         rows.drop("chapter", "page", strict=False)
         .with_columns(in_section(rows, sections, "section"))

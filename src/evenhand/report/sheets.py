@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import polars as pl
 
 from evenhand.model.audit import Results
+from evenhand.model.chunks import Chunk, height, streamed
 from evenhand.model.findings import Finding
-from evenhand.model.parts import Part, height, streamed
 from evenhand.report.drawer import Passage
 from evenhand.report.passages import Excerpts
 from evenhand.report.workbook import MAX_ROWS, Beginning
@@ -27,7 +27,7 @@ def audit_sheets(results: Results, excerpts: Excerpts) -> dict[str, pl.DataFrame
         person="person",
     )
     flags = [
-        _flags(rows, part, excerpts, results.settings.by) for part, rows in excerpts.first_flags(MAX_ROWS)
+        _flags(rows, chunk, excerpts, results.settings.by) for chunk, rows in excerpts.first_flags(MAX_ROWS)
     ]
     return {
         "Findings": Beginning(
@@ -55,15 +55,15 @@ def findings_sheet(findings: Iterable[Finding]) -> pl.DataFrame:
     )
 
 
-def _flags(table: pl.DataFrame, part: Part, excerpts: Excerpts, fields: Iterable[str]) -> pl.DataFrame:
+def _flags(table: pl.DataFrame, chunk: Chunk, excerpts: Excerpts, fields: Iterable[str]) -> pl.DataFrame:
     sentences, rewritten = [], []
     for row in table.iter_rows(named=True):
-        sentences.append(excerpts.quote(row, part, row["start"], row["end"]).text)
+        sentences.append(excerpts.quote(row, chunk, row["start"], row["end"]).text)
         has_fix = row["suggestion"] is not None
-        fix = excerpts.quote(row, part, row["fix_start"], row["fix_end"]) if has_fix else None
+        fix = excerpts.quote(row, chunk, row["fix_start"], row["fix_end"]) if has_fix else None
         rewritten.append(fix and _replaced(fix, row["suggestion"]))
     quoted = pl.Series("sentence", sentences, pl.String), pl.Series("rewritten", rewritten, pl.String)
-    groups = (excerpts.places.locate(table, field, part).alias(f"by {field}") for field in fields)
+    groups = (excerpts.places.locate(table, field, chunk).alias(f"by {field}") for field in fields)
     return table.with_columns(*quoted).select(*_FLAGS, *groups)
 
 

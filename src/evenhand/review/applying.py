@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import polars as pl
 
+from evenhand.model.chunks import Tables, streamed
 from evenhand.model.corrections import Correction, Outcome
-from evenhand.model.parts import Tables, streamed
 from evenhand.review.flags import Row, StandingFlags, needs_a_person, needs_no_name
 from evenhand.review.matching import Finder, NoMatch, Reference, Span, with_names
 from evenhand.review.sheets import spelled
@@ -46,9 +46,9 @@ class _Labels:
         merges = [item for item in corrections if item.action == "merge"]
         self._person_finder: Finder[str] = Finder([*map(_target, of_people), *map(_into, merges)])
         self._flag_finder: Finder[int] = Finder(_target(it) for it in corrections if it.action == "dismiss")
-        for part in tables.parts():
-            self._person_finder.search(part, with_names(part), "person", ["name", "written", "untitled"])
-            self._flag_finder.search(part, part.read("flags"), "rule", ["text"])
+        for chunk in tables.chunks():
+            self._person_finder.search(chunk, with_names(chunk), "person", ["name", "written", "untitled"])
+            self._flag_finder.search(chunk, chunk.read("flags"), "rule", ["text"])
 
         people = {span.of for span in self._person_finder.matches()}
         theirs = tables.mentions.with_row_index("row").filter(pl.col("person").is_in(people))
@@ -118,7 +118,7 @@ class _Labels:
             schema={"row": pl.Int64, **{column: schema[column] for column in _EDITED}},
             orient="row",
         )
-        for batch in (batch for part in self._tables.parts() for batch in part.batches()):
+        for batch in (batch for chunk in self._tables.chunks() for batch in chunk.batches()):
             edited = batch.update(edits, on="row", include_nulls=True).drop("row")
             kept = edited.filter(~pl.col("person").is_in(self._removed))
             places = kept.select(pl.struct("document", "start")).to_series()

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from evenhand.model.parts import streamed
+from evenhand.model.chunks import streamed
 
 Row = dict[str, Any]
 

@@ -11,7 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import polars as pl
 
-from evenhand.model.parts import Part
+from evenhand.model.chunks import Chunk
 
 Owner = TypeVar("Owner", bound=Hashable)
 
@@ -49,7 +49,7 @@ def plain(text: str) -> str:
 class Finder(Generic[Owner]):
     """Looks some references up in the mentions or the flags. Each row belongs to an owner, such as a person.
 
-    It is shown the table part by part, and keeps only the rows that match.
+    It is shown the table chunk by chunk, and keeps only the rows that match.
     """
 
     def __init__(self, references: Iterable[Reference]):
@@ -68,13 +68,13 @@ class Finder(Generic[Owner]):
         self._quoted: dict[str, list[Span]] = defaultdict(list)
         self._named: dict[int, dict[str, list[Span]]] = {}
 
-    def search(self, part: Part, table: pl.DataFrame, of: str, names: Sequence[str]) -> None:
+    def search(self, chunk: Chunk, table: pl.DataFrame, of: str, names: Sequence[str]) -> None:
         """`names` are the columns of what each row may be called, the surest first."""
         wanted = {document for document, _ in self._places}
-        here = [name for name in part.documents["document"] if _as_in_a_spreadsheet(name) in wanted]
+        here = [name for name in chunk.documents["document"] if _as_in_a_spreadsheet(name) in wanted]
         self._documents.update(here)
         self._ids |= {_as_in_a_spreadsheet(document): document for document in here}
-        records = part.documents.filter("is_record")["document"]
+        records = chunk.documents.filter("is_record")["document"]
         table = table.with_columns(in_record=pl.col("document").is_in(records.implode()))
         span = ("row", "document", of, "in_record")
 
@@ -89,7 +89,7 @@ class Finder(Generic[Owner]):
         candidates = _called(table, "text", self._quotations).select("key", "start", "end", *span)
         for key, start, end, *cells in candidates.iter_rows():
             for quotation in self._quotations[key]:
-                if _fits(quotation, part.texts[cells[1]], start, end):
+                if _fits(quotation, chunk.texts[cells[1]], start, end):
                     self._quoted[quotation.string].append(Span(*cells))
 
     def matches(self) -> Iterator[Span]:
@@ -145,9 +145,9 @@ class Finder(Generic[Owner]):
         return found
 
 
-def with_names(part: Part) -> pl.DataFrame:
+def with_names(chunk: Chunk) -> pl.DataFrame:
     """A mention goes by its person's name, and a name also by how it is written, with or without a title."""
-    mentions = part.read("mentions", "document", "start", "end", "text", "kind", "titles", "person", "name")
+    mentions = chunk.read("mentions", "document", "start", "end", "text", "kind", "titles", "person", "name")
     mentions = mentions.with_columns(
         pl.col("titles").list.join("\n"), written=pl.when(pl.col("kind") == "name").then("text")
     )

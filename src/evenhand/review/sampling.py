@@ -12,9 +12,9 @@ import polars as pl
 
 from evenhand import stats
 from evenhand.model.audit import Results
+from evenhand.model.chunks import streamed
 from evenhand.model.errors import EvenhandError
 from evenhand.model.findings import GENDERS
-from evenhand.model.parts import streamed
 from evenhand.model.places import in_section
 from evenhand.review.matching import plain
 from evenhand.review.sheets import Rows, offset, protect, spelled, unprotect
@@ -50,9 +50,9 @@ def write_sample(results: Results, path: Path, size: int, seed: int) -> int:
         raise EvenhandError("this audit found no people, so there is nothing to sample.")
     chosen = counted.gather(random.Random(seed).sample(range(len(counted)), min(size, len(counted))))
     drawn = {
-        mention["row"]: _row(mention, part.texts[mention["document"]])
-        for part, found in results.tables.with_rows("mentions", chosen)
-        for mention in found.with_columns(in_section(found, part.sections, "page")).iter_rows(named=True)
+        mention["row"]: _row(mention, chunk.texts[mention["document"]])
+        for chunk, found in results.tables.with_rows("mentions", chosen)
+        for mention in found.with_columns(in_section(found, chunk.sections, "page")).iter_rows(named=True)
     }
     rows = [drawn[number] for number in chosen]
     try:

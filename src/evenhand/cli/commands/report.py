@@ -1,6 +1,4 @@
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from evenhand.cli import options
 from evenhand.model.errors import EvenhandError
@@ -39,10 +37,8 @@ def command(
         saved = store.open_in_place(folder)
         earlier = [item.correction for item in saved.corrections.outcomes] if saved.corrections else []
         rows = measuring.read_corrections(corrections) if corrections else None
-        with folders.explained(folder), TemporaryDirectory(dir=work) as scratch:
-            results = measuring.remeasure(
-                saved, replace(saved.settings, **choices(flags)), rows, Path(scratch)
-            )
+        with folders.explained(folder), folders.scratch_in(work) as scratch:
+            results = measuring.remeasure(saved, replace(saved.settings, **choices(flags)), rows, scratch)
             Audit(results).save(folder)
         if not results.corrections:
             summary.show_audit(store.open_in_place(folder))

@@ -8,8 +8,8 @@ from pathlib import Path
 import polars as pl
 
 from evenhand.model.audit import Results
+from evenhand.model.chunks import height
 from evenhand.model.errors import EvenhandError
-from evenhand.model.parts import height
 from evenhand.report.comments.anchoring import Comment
 from evenhand.report.formats import writable
 from evenhand.report.passages import Excerpts, Row, located
@@ -41,15 +41,15 @@ def write_commented_copies(results: Results, folder: Path, source: Path | None =
         raise EvenhandError(f"the audit has {documents} Word or PDF files. Give their folder as the source.")
     excerpts = Excerpts(results)
     copies = []
-    for part in results.tables.parts():
+    for chunk in results.tables.chunks():
         flags = (
-            located(part.read("flags"), part)
+            located(chunk.read("flags"), chunk)
             .filter(is_wanted)
             .rows_by_key("document", named=True, include_key=True)
         )
-        for name, file in part.documents.filter(is_wanted).select("document", "source").iter_rows():
+        for name, file in chunk.documents.filter(is_wanted).select("document", "source").iter_rows():
             original = _find(file, results.base, source)
-            copies.append(_copy(file, part.texts[name], flags.get(name, []), original, excerpts, folder))
+            copies.append(_copy(file, chunk.texts[name], flags.get(name, []), original, excerpts, folder))
     return copies
 
 

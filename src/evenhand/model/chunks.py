@@ -10,11 +10,11 @@ import polars as pl
 
 from evenhand.model.errors import EvenhandError
 
-PART_WORDS = 1_000_000
+CHUNK_WORDS = 1_000_000
 """About this much text is in memory at once, or one whole document if that is longer."""
 
 _WORDS_PER_DOCUMENT = 20
-"""What a document weighs besides its words, so that a part of empty ones has an end too."""
+"""What a document weighs besides its words, so that a chunk of empty ones has an end too."""
 _WORDS_PER_MENTION = 8
 """As in a story. A textbook has more."""
 
@@ -33,7 +33,7 @@ class Tables:
 
     @cached_property
     def is_small(self) -> bool:
-        """All of it is one part, of no more than the usual size."""
+        """All of it is one chunk, of no more than the usual size."""
         return is_small(*streamed(self.documents.select(pl.len(), pl.col("words").sum())).row(0))
 
     @cached_property
@@ -49,50 +49,50 @@ class Tables:
     def sources(self) -> list[str]:
         return streamed(self.documents.select("source").unique(maintain_order=True))["source"].to_list()
 
-    def parts(self) -> Iterator["Part"]:
+    def chunks(self) -> Iterator["Chunk"]:
         if self.is_small:
             return iter([self._whole])
-        return (Part(self, spans) for spans in self._spans)
+        return (Chunk(self, spans) for spans in self._spans)
 
     def with_rows(
         self, table: Table, rows: pl.Series, *columns: str
-    ) -> Iterator[tuple["Part", pl.DataFrame]]:
-        """These rows of a table, in the table's order, with the parts that hold them."""
+    ) -> Iterator[tuple["Chunk", pl.DataFrame]]:
+        """These rows of a table, in the table's order, with the chunks that hold them."""
         rows = rows.cast(pl.Int64).unique().sort()
-        for part in self.parts():
-            first, length = part.span(table)
+        for chunk in self.chunks():
+            first, length = chunk.span(table)
             low, high = rows.search_sorted(first), rows.search_sorted(first + length)
             if low < high:
-                yield part, part.read(table, *columns)[rows[low:high] - first]
+                yield chunk, chunk.read(table, *columns)[rows[low:high] - first]
 
     def sentences_at(self, rows: pl.DataFrame) -> pl.Series:
         """For each row, the sentence of the mention or flag that has its `document` and `start`."""
         key = ("document", "start")
         places = rows.select(pl.col("document").cast(pl.String), pl.col("start").cast(pl.Int64))
         found = []
-        for part in self.parts():
+        for chunk in self.chunks():
             columns = (*key, "sentence_start", "sentence_end")
-            spans = pl.concat([part.read("mentions", *columns), part.read("flags", *columns)])
+            spans = pl.concat([chunk.read("mentions", *columns), chunk.read("flags", *columns)])
             spans = spans.join(places, on=key, how="semi").unique(key)
-            found.append(spans.select(*key, part.sentences(spans).str.strip_chars()))
+            found.append(spans.select(*key, chunk.sentences(spans).str.strip_chars()))
         return places.join(pl.concat(found), on=key, how="left", maintain_order="left")["sentence"]
 
     @cached_property
-    def _whole(self) -> "Part":
-        return Part(self, {name: (0, height(getattr(self, name))) for name in TABLES})
+    def _whole(self) -> "Chunk":
+        return Chunk(self, {name: (0, height(getattr(self, name))) for name in TABLES})
 
     @cached_property
     def _spans(self) -> list[dict[Table, tuple[int, int]]]:
-        """For each part, the first row and the number of rows that it has of each table."""
+        """For each chunk, the first row and the number of rows that it has of each table."""
         weight = (pl.col("words") + _WORDS_PER_DOCUMENT).cum_sum()
-        numbers = streamed(self.documents.select("document", part=weight // PART_WORDS))
-        spans: dict[int, dict[Table, tuple[int, int]]] = {number: {} for number in numbers["part"].unique()}
+        numbers = streamed(self.documents.select("document", chunk=weight // CHUNK_WORDS))
+        spans: dict[int, dict[Table, tuple[int, int]]] = {number: {} for number in numbers["chunk"].unique()}
         for name in TABLES:
             runs = streamed(getattr(self, name).select(pl.col("document").rle()).unnest("document"))
             runs = runs.join(numbers, left_on="value", right_on="document", how="left", maintain_order="left")
-            if runs["part"].has_nulls() or not runs["part"].is_sorted():
+            if runs["chunk"].has_nulls() or not runs["chunk"].is_sorted():
                 raise EvenhandError(f"the {name} are not in the order of the documents. Run the audit again.")
-            lengths = dict(runs.group_by("part").agg(pl.col("len").sum()).iter_rows())
+            lengths = dict(runs.group_by("chunk").agg(pl.col("len").sum()).iter_rows())
             first = 0
             for number in sorted(spans):
                 spans[number][name] = first, lengths.get(number, 0)
@@ -100,7 +100,7 @@ class Tables:
         return [spans[number] for number in sorted(spans)]
 
 
-class Part:
+class Chunk:
     """Some consecutive documents, each of them whole."""
 
     def __init__(self, tables: Tables, spans: dict[Table, tuple[int, int]]) -> None:
@@ -119,13 +119,13 @@ class Part:
     def batches(self, *columns: str) -> Iterator[pl.DataFrame]:
         """The mentions as `read` gives them, in runs of whole sentences if a long book has too many."""
         first, length = self._spans["mentions"]
-        size, starts = PART_WORDS // _WORDS_PER_MENTION, [first]
+        size, starts = CHUNK_WORDS // _WORDS_PER_MENTION, [first]
         if length > size and not self._tables.is_small:
             sentences = self.read("mentions", "document", "sentence_start")
             rows = sentences.filter(pl.struct("document", "sentence_start").is_first_distinct())["row"]
             starts = rows.filter(((rows - first) // size).is_first_distinct()).to_list()
         for start, end in pairwise([*starts, first + length]):
-            yield Part(self._tables, {"mentions": (start, end - start)}).read("mentions", *columns)
+            yield Chunk(self._tables, {"mentions": (start, end - start)}).read("mentions", *columns)
 
     @cached_property
     def documents(self) -> pl.DataFrame:
@@ -161,4 +161,4 @@ def height(table: pl.LazyFrame) -> int:
 
 
 def is_small(documents: int, words: int) -> bool:
-    return words + documents * _WORDS_PER_DOCUMENT < PART_WORDS
+    return words + documents * _WORDS_PER_DOCUMENT < CHUNK_WORDS
