@@ -2,11 +2,12 @@
 
     python benchmarks/flags.py generic            recall and false alarms on generic-pronouns.jsonl
     python benchmarks/flags.py precision          the share of right flags in flag-verdicts.tsv
-    python benchmarks/flags.py sample             prints the flags to judge, from text that shaped no rule
+    python benchmarks/flags.py sample             prints the flags of the third sample, to judge
 
 Rules were tuned on the half of the rows and documents whose id hashes to an even number. The "first"
-verdicts are of the other half, with every second tale, and led to some exceptions. The "fresh" ones are of
-the remaining tales, a children's anthology and news articles, and have led to none.
+verdicts are of the other half, with every second tale. The "second" are of the remaining tales, a children's
+anthology and news articles, and led to changes in marked-term and generic-she. The "third" are of those two
+rules, on text that has led to none.
 """
 
 import argparse
@@ -20,17 +21,23 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
-from evenhand import reading
+from evenhand import reading, wordlists
+from evenhand.english.marked_nouns import marked_nouns
 from evenhand.flags import find_flags
 from evenhand.model.documents import Document
 from evenhand.model.settings import Settings
 from evenhand.people import find_people
-from evenhand.pipeline import flagging
 
 HERE = Path(__file__).resolve().parent
 DATA = HERE.parent.parent / "shared" / "data"
 SENTENCES = DATA / "generic-pronouns.jsonl"
 VERDICTS = HERE / "flag-verdicts.tsv"
+CONTEXT = 3_000
+"""Characters on each side: about as far as the rules look to tell a story."""
+UNLISTED = (
+    r"(?:of|by|to|that|than) man|(?:lady|woman|female|male) (?:doctor|nurse|engineer|judge|teacher|writer)s?"
+    r"|(?:a|an|every|each|any|your) \w+ (?:must|should|may|can|will|is|has|who) [^.]{0,80}\b(?:she|her)"
+)
 
 
 def is_held_out(identifier):
@@ -89,23 +96,32 @@ def generic(arguments):
 
 
 def documents_in(path):
-    return [item for item in reading.read([DATA / path], Settings()) if isinstance(item, Document)]
+    return [item for item in reading.read([path], Settings()) if isinstance(item, Document)]
+
+
+def around_candidates(document):
+    """The stretches around each listed term and generic-looking she, which cost a fraction of the whole."""
+    listed = [*marked_nouns(), *(row[0] for row in wordlists.rows("flags/marked-phrases.tsv"))]
+    pattern = rf"\b(?:{'|'.join(listed)}|{UNLISTED})\b"
+    spans = []
+    for match in re.finditer(pattern, document.text, re.IGNORECASE):
+        start = document.text.rfind(". ", 0, max(match.start() - CONTEXT, 0)) + 1
+        end = document.text.find(". ", match.end() + CONTEXT) + 1 or len(document.text)
+        spans.append((spans.pop()[0] if spans and start <= spans[-1][1] else start, end))
+    return [(start, Document(document.id, "", document.text[start:end])) for start, end in spans]
 
 
 def sample(arguments):
     """Prints rows of flag-verdicts.tsv, with each flag's context where right or wrong is to go."""
-    corpora = {
-        "onestop": documents_in("onestop/advanced"),
-        "anthology": documents_in("files/childrens-literature.epub"),
-        "fairytales": [tale for tale in documents_in("fairytales.jsonl") if is_held_out(tale.id)][1::2],
-    }
-    for corpus, documents in corpora.items():
-        for document, flags in flagging.find_flags(documents, Settings()):
-            for flag in flags:
-                text, start, end = document.text, flag.start, flag.end
-                context = f"{text[max(start - 400, 0) : start]}[[{flag.text}]]{text[end : end + 200]}"
-                row = ("fresh", flag.rule, corpus, document.id, start, end, " ".join(context.split()))
-                print(*row, sep="\t", flush=True)
+    for path in sorted([*DATA.glob("people/*.jsonl"), *DATA.glob("pronouns/gap-*.jsonl")]):
+        for document in documents_in(path):
+            for offset, excerpt in around_candidates(document):
+                for flag in find_flags(*next(find_people([excerpt], Settings())), Settings()):
+                    text, start, end = excerpt.text, flag.start, flag.end
+                    context = f"{text[max(start - 300, 0) : start]}[[{flag.text}]]{text[end : end + 120]}"
+                    place = (path.stem, document.id, offset + start, offset + end)
+                    if flag.rule in ("marked-term", "generic-she"):
+                        print("third", flag.rule, *place, " ".join(context.split()), sep="\t", flush=True)
 
 
 def precision(arguments):

@@ -41,6 +41,12 @@ def test_marked_terms_keep_number_case_and_article(rewritten, before, after):
         "They spoke man to man.",
         "The humane manager read the manual in Manchester.",
         "The word fireman is old.",
+        "The form still has a box for “housewife”.",
+        "Prices are rising, a spokesman said.",
+        "A spokeswoman for Unesco is in town.",
+        "She lives with her fisherman father.",
+        "It is the fastest landing by a female pilot.",
+        "Come here, you foolish man!",
     ],
 )
 def test_names_titles_and_needed_marking_pass(flags, text):

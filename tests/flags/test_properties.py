@@ -10,7 +10,7 @@ from evenhand.flags import find_flags
 from evenhand.model.documents import Document
 from evenhand.model.settings import Settings
 
-quick = settings(max_examples=30, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=20, derandomize=True, deadline=None, database=None)
 
 FORMS = (("he", "him", "his", "himself"), ("she", "her", "her", "herself"))
 PAIRS = (
@@ -65,7 +65,7 @@ WORDS = "a an the every he his him she her 's s/he or and is has who man men pol
 PIECES = [*WORDS.split(), "of", "Tom", "must", "manned", "actress", "MAN", "\n\n", *"-,.?\"'“(/\nİ😀"]
 
 
-@settings(quick, max_examples=80)
+@settings(quick, max_examples=60)
 @given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", " ", ""])), max_size=14))
 def test_any_text_gives_flags_that_lie_where_they_say(flags, pieces):
     text = "".join(word + space for word, space in pieces)

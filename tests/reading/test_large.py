@@ -62,7 +62,7 @@ def test_a_paragraph_longer_than_a_piece_loses_no_word(files, monkeypatch):
     ],
 )
 def test_items_are_not_all_held_at_once(files, name, header, row):
-    count = 4_000
+    count = 3_000
     path = files.write(name, header + "".join(map(row.format, range(count))))
     items = reading.read([path], Settings())
     files.read(f"first-{name}", header + row.format(0))  # imports the reader

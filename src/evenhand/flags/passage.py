@@ -112,6 +112,10 @@ class Passage:
         past, present, _ = self._story_signs_around(token).sum(axis=1)
         return bool(past >= max(_STORY_MINIMUM_VERBS, present))
 
+    def among_events(self, token: Token) -> bool:
+        """The text around a token tells of things that happened, if only between comments, as news does."""
+        return bool(self._story_signs_around(token)[0].sum() >= _STORY_MINIMUM_VERBS)
+
     def in_story(self, token: Token) -> bool:
         """The narrative follows a few characters closely."""
         return self.in_narrative(token) and bool(

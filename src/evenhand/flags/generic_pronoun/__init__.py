@@ -4,6 +4,7 @@ The grammar grades each case, and the grade sets how sure the resolver has to be
 except in the plainest cases, so a retrained resolver moves only the doubtful ones.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -28,7 +29,7 @@ def find(passage: Passage, forms: frozenset[str]) -> Iterator[Hit]:
     groups: dict[tuple[int, Token], list[tuple[Token, Antecedent]]] = defaultdict(list)
     proverbs: dict[int, list[Token]] = {}
     for token in passage.tokens(forms):
-        if token in paired or _is_not_used_as_a_pronoun(token):
+        if token in paired or _is_not_used_as_a_pronoun(token) or _stands_with_the_other_gender(token):
             continue
         if token.sent.start in proverbs or _opens_a_proverb(passage, token):
             proverbs.setdefault(token.sent.start, []).append(token)
@@ -55,8 +56,16 @@ def generic_pronouns_of(passage: Passage, noun: Token) -> list[Token]:
 
 def _is_generic(passage: Passage, found: Antecedent, pronouns: list[Token]) -> bool:
     grade = generality(passage, found, pronouns[0])
+    if pronouns[0].lower_ in SHE and _is_weak_evidence(passage, found, pronouns[0]):
+        grade = min(grade, DOUBTFUL)
     probability = fmean(mention.generic if (mention := passage.mention(p)) else 0.5 for p in pronouns)
     return grade >= DOUBTFUL and probability >= _PROBABILITY_NEEDED[grade]
+
+
+def _is_weak_evidence(passage: Passage, found: Antecedent, pronoun: Token) -> bool:
+    """Generic she is so rare that an unclear case is nearly always some woman whose link was missed."""
+    is_in_passing = found.noun.sent != pronoun.sent and found.noun.dep_ in ("appos", "pobj")
+    return found.contested or is_in_passing or passage.in_story(pronoun)
 
 
 def _hit(pronouns: list[Token], noun: Token) -> Hit:
@@ -76,6 +85,12 @@ def _is_not_used_as_a_pronoun(token: Token) -> bool:
     hyphenated = not token.whitespace_ and word_after(token) == "-"
     capitalised = token.is_title and before.is_lower and token.is_sent_start is not True
     return hyphenated or capitalised or before.lower_ in ("pronoun", "generic")
+
+
+def _stands_with_the_other_gender(token: Token) -> bool:
+    """ "He and she" leaves out neither."""
+    words = [word.lower_ for word in token.doc[max(token.i - 2, 0) : token.i + 3]]
+    return re.search(r"\b(he and she|she and he|his and hers?)\b", " ".join(words)) is not None
 
 
 def _opens_a_proverb(passage: Passage, token: Token) -> bool:

@@ -44,8 +44,10 @@ def _opens_a_sentence(token: Token) -> bool:
 
 
 def _is_talked_about(span: Span) -> bool:
-    before = previous(span[0])
+    before, after = previous(span[0]), following(span[-1])
     if before is not None and before.is_quote:
+        if after is not None and after.is_quote and not before.whitespace_:
+            return True
         before = previous(before)
     return before is not None and before.lower_ in ("word", "words", "term", "terms")
 

@@ -52,6 +52,8 @@ def _means_humanity(man: Token) -> bool:
         return word_before(man) == "that" and man.nbor(-1).dep_ == "mark"
     if sum(other.lower_ == "man" for other in man.doc[max(man.i - 2, 0) : man.i + 3]) > 1:
         return False  # "Man to man", "man after man".
+    if man.i > 1 and man.nbor(-2).lower_ == "you" and word_after(man) in ("!", ","):
+        return False  # "You foolish man!"
     if word_before(man) in ages or man.dep_ == "poss":
         return True
     if man.dep_ in ("nsubj", "nsubjpass"):

@@ -41,6 +41,11 @@ def _sex_is_the_point(passage: Passage, phrase: Span) -> bool:
     opening = passage.doc[max(phrase.sent.start, phrase.start - 5) : phrase.start]
     if _MILESTONE.search(opening.text) or passage.in_word_problem(phrase[0]):
         return True
+    is_a_record = any(
+        word.tag_ in ("JJS", "RBS") for word in passage.doc[phrase.sent.start : phrase.start][-8:]
+    )
+    if is_a_record and phrase.root.dep_ == "pobj":
+        return True  # "The fastest time by a female athlete."
     start, end = passage.paragraph(phrase[0])
     for word in passage.nearby(phrase[0], 2, 2):
         if start <= word.idx < end and word != phrase[0] and _ABOUT_SEX.fullmatch(word.lower_):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Span, Token
 
+from evenhand import wordlists
 from evenhand.english.edits import Edit, as_edit, following, plain, replace, word_after, word_before
 from evenhand.english.grammar import (
     QUANTIFIERS,
@@ -16,6 +17,8 @@ from evenhand.english.grammar import (
     is_name,
     is_past,
     is_predicate,
+    is_subject,
+    modal,
 )
 from evenhand.english.marked_nouns import MarkedNoun, marked_nouns, states_gender
 from evenhand.english.they import UnsafeError, they_changes
@@ -50,7 +53,8 @@ def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
         return False
     if passage.in_story(head):
         return not noun.plural or bool(children(head, "det", "poss", "nummod") or equated(head))
-    if passage.in_narrative(head) and _took_part(head, noun):
+    is_an_account = passage.in_narrative(head) if noun.plural else passage.among_events(head)
+    if (is_an_account and _took_part(head, noun)) or (not noun.plural and _is_identified(head)):
         return True
     if head.dep_ in ("attr", "oprd") and head.head.dep_ == "xcomp":
         return False  # "Wants to be a fireman" names the job.
@@ -69,6 +73,18 @@ def _took_part(head: Token, noun: MarkedNoun) -> bool:
     examples = (name for word in children(head, "prep") if word.lower_ in _SUCH_AS for name in word.children)
     is_counted = bool(children(head, "nummod")) or determiner(head) in ("these", "both")
     return is_counted or any(map(is_name, examples))
+
+
+def _is_identified(head: Token) -> bool:
+    """ "A spokesman said", "a spokeswoman for Unesco", "her fisherman father"."""
+    after = following(head)
+    if after is not None and after.tag_ == "NN" and after.sent == head.sent and states_gender(after):
+        return True
+    if not is_subject(head) or modal(head.head):
+        return False
+    bodies = (body for word in children(head, "prep") if word.lower_ == "for" for body in word.children)
+    spoke = is_past(head.head) and head.head.lemma_ in wordlists.words("speech-verbs.tsv")
+    return spoke or any(map(is_name, bodies))
 
 
 def _is_a_name_or_an_office(span: Span, noun: MarkedNoun) -> bool:
