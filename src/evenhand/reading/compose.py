@@ -89,7 +89,9 @@ def assemble(source: Source, blocks: Sequence[Block], positions: Positions | Non
         id=source.id,
         source=source.path,
         text="".join(pieces),
-        sections=tuple(Section(*span, *label) for span, label in zip(spans, labels, strict=True)),
+        sections=tuple(
+            Section(start, end, *label) for (start, end), label in zip(spans, labels, strict=True)
+        ),
         anchors=tuple(positions.anchors) if positions else (),
         ignores=tuple(positions.ignores()) if positions else (),
         quotations=tuple(quotations),

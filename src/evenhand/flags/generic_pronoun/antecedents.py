@@ -90,7 +90,8 @@ def _linked_noun(passage: Passage, pronoun: Token) -> Token | None:
 def _nearest_noun(passage: Passage, pronoun: Token) -> Token | None:
     """In the latest sentence that offers one: the subject that governs the pronoun, or any subject."""
     paragraph_start, _ = passage.paragraph(pronoun)
-    for sentence in reversed(list(passage.nearby(pronoun, _SENTENCES_BACK).sents)):
+    starts = (word for word in reversed(passage.nearby(pronoun, _SENTENCES_BACK)) if word.is_sent_start)
+    for sentence in (word.sent for word in starts):
         if sentence.end_char <= paragraph_start:
             break
         if nouns := [

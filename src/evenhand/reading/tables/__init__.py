@@ -4,7 +4,6 @@ from evenhand.reading.source import Source, Unreadable
 from evenhand.reading.tables import delimited, json_records
 from evenhand.reading.tables.table import IsExpected, Table
 
-
 _WORKBOOKS = (".xlsx", ".xlsm")
 _JSON = (".json", ".jsonl", ".ndjson")
 _DELIMITED = (".csv", ".tsv", ".tab", ".txt", "")

@@ -17,7 +17,7 @@ class Packed(Generic[Item]):
         self._length = 0
         remaining = iter(items)
         while pack := list(islice(remaining, _ITEMS_A_PACK)):
-            self._packs.append(marshal.dumps(pack))  # type: ignore[arg-type]
+            self._packs.append(marshal.dumps(pack))
             self._length += len(pack)
 
     def __len__(self) -> int:
