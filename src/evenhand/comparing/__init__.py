@@ -20,7 +20,8 @@ from evenhand.comparing.flags import compare_flags
 from evenhand.dictionary.api import DictionaryAudit
 from evenhand.model.comparison import FLAG_STATUSES, Compared, Difference, Edition
 from evenhand.model.errors import EvenhandError
-from evenhand.result import Audit, PathLike
+from evenhand.model.paths import PathLike
+from evenhand.result import Audit
 
 KIND = "comparison"
 Comparable = PathLike | Audit | DictionaryAudit

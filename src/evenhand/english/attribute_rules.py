@@ -3,6 +3,8 @@
 The rules turn tags into parts of speech and lemmas, and matching them is a quarter of a parse's time.
 """
 
+from typing import Any
+
 from spacy.matcher import Matcher
 from spacy.pipeline import AttributeRuler
 from spacy.tokens import Doc
@@ -18,11 +20,12 @@ class RememberedRules:
         self._alone, self._in_context = Matcher(ruler.vocab), Matcher(ruler.vocab)
         self._rules: dict[int, int] = {}
         self._known: dict[tuple[int, ...], list[int]] = {}
-        for number, rule in enumerate(ruler.patterns):
+        rules: list[Any] = ruler.patterns
+        for number, rule in enumerate(rules):
             key = ruler.vocab.strings.add(str(number))
             self._rules[key] = number
-            for pattern in rule["patterns"]:  # type: ignore[union-attr]
-                is_alone = len(pattern) == 1 and set(pattern[0]) <= _FIXED_BY_KIND  # type: ignore[arg-type]
+            for pattern in rule["patterns"]:
+                is_alone = len(pattern) == 1 and set(pattern[0]) <= _FIXED_BY_KIND
                 (self._alone if is_alone else self._in_context).add(key, [pattern])
 
     def __call__(self, doc: Doc) -> list[tuple[int, int, int, int]]:
