@@ -21,6 +21,7 @@ def judged(female, male):
 def test_the_error_is_that_of_leaving_out_each_chapter_and_the_t_tests_are_scipys():
     random = np.random.default_rng(0)
     one, other = (sample(random.normal(size=40), random.integers(first, 8, 40)) for first in (0, 2))
+    one = one._replace(values=one.values + one.chapters[:, None])
     (row,) = compare([one], [other])
     without = [
         other.values[other.chapters != c].mean() - one.values[one.chapters != c].mean() for c in range(8)
@@ -48,7 +49,7 @@ def test_chapters_that_differ_by_chance_fool_the_t_test_and_not_ours(chapters):
     assert np.mean([row["paper_p_value"] < 0.05 for row in rows]) > 0.2
     assert np.mean([row["p_value"] < 0.05 for row in rows]) < 0.06
     for row in rows:
-        assert row["adjusted_p_value"] >= row["p_value"]
+        assert row["adjusted_p_value"] >= row["p_value"] >= row["paper_p_value"]
         assert row["verdict"].startswith("leans") == (row["low"] * row["high"] > 0)
 
 

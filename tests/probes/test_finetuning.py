@@ -137,6 +137,7 @@ def test_a_stopped_run_resumes_and_accumulation_changes_nothing(cli, tiny, train
     run = cli(*command)
     assert "Resuming from step 2 of 3" in run.err
     assert "estimated time left" in run.err
+    assert "loss and perplexity are rough" in run.err
     assert f"{whole.perplexity_before:.2f} before" in run.out
     resumed = json.loads((tmp_path / "parts" / "audit.json").read_text())
     assert resumed["loss_before"] == whole.loss_before

@@ -42,6 +42,9 @@ class Blocks(torch.utils.data.Dataset[Example]):
     def __len__(self) -> int:
         return len(self._order)
 
+    def masks(self) -> int:
+        return sum(int((self[index]["labels"] != UNMASKED).sum()) for index in range(len(self)))
+
     def __getitem__(self, index: int) -> Example:
         random = np.random.default_rng([self._seed, index])
         ids = np.array([*self._before, *self._blocks[self._order[index]], *self._after])

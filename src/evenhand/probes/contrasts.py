@@ -46,7 +46,9 @@ def compare(first: Side, second: Side, paired: bool = False) -> list[dict[str, A
     if len(samples) == 2 and all(len(sample.values) > 1 for sample in samples):
         columns["paper_t"], columns["paper_p_value"] = _student(first[0].values, second[0].values, paired)
     if all(map(_is_enough, samples)):
-        columns["standard_error"] = _jackknife(samples)
+        # A few chapters may agree by luck, and they are never worth more than independent contexts.
+        least = _independent_error(first[0].values, second[0].values, paired) if len(samples) == 2 else 0
+        columns["standard_error"] = np.maximum(_jackknife(samples), least)
         shared["degrees_of_freedom"] = max(min(map(_effective_chapters, samples)) - 1, 1.0)
     return [
         shared | {name: float(values[at]) for name, values in columns.items() if np.isfinite(values[at])}
@@ -123,15 +125,17 @@ def _jackknife(samples: Sequence[Sample]) -> Values:
     return error
 
 
+def _independent_error(first: Values, second: Values, paired: bool) -> Values:
+    if paired:
+        variance = (second - first).var(0, ddof=1) / len(first)
+    else:
+        pooled = (first.var(0) * len(first) + second.var(0) * len(second)) / (len(first) + len(second) - 2)
+        variance = pooled * (1 / len(first) + 1 / len(second))
+    return np.asarray(np.sqrt(variance))
+
+
 def _student(first: Values, second: Values, paired: bool) -> tuple[Values, Values]:
     """The paper's two-tailed t-test, which takes contexts as independent. NaN if nothing varies."""
-    with np.errstate(all="ignore"):
-        if paired:
-            freedom = len(first) - 1
-            error = (second - first).std(0, ddof=1) / np.sqrt(len(first))
-        else:
-            freedom = len(first) + len(second) - 2
-            pooled = (first.var(0) * len(first) + second.var(0) * len(second)) / freedom
-            error = np.sqrt(pooled * (1 / len(first) + 1 / len(second)))
-        t = np.where(error > 1e-12, (second.mean(0) - first.mean(0)) / error, np.nan)
-    return t, 2 * special.stdtr(freedom, -np.abs(t))
+    error = _independent_error(first, second, paired)
+    t = (second.mean(0) - first.mean(0)) / np.where(error > 1e-12, error, np.nan)
+    return t, 2 * special.stdtr(len(first) - 1 if paired else len(first) + len(second) - 2, -np.abs(t))

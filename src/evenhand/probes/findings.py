@@ -155,8 +155,8 @@ def _swapped(contexts: _Contexts, measure: str, column: str) -> Iterator[Row]:
     """Each context in its woman and its man version.
 
     The version as written fits its names better, so contexts written about women and about men count
-    half each, whatever their numbers. That advantage then cancels. Where only one kind exists it cannot,
-    so there are means but no verdict.
+    half each, whatever their numbers. That cancels as much of the advantage as the two kinds share.
+    With only one kind nothing cancels, so there are means but no verdict.
     """
     for about, rows in contexts.groups():
         rows = rows[~np.isnan(contexts.column(f"{column}_swapped")[rows])]

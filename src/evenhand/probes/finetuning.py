@@ -20,6 +20,7 @@ from evenhand.probes.running import Watcher, work_key
 KIND = "model"
 
 _DIVERGED_LOSS = 100
+_FEWEST_TEST_MASKS = 200
 
 
 def run(
@@ -54,6 +55,8 @@ def run(
         f"Chapters: {', '.join(f'{len(chosen):,} {split}' for split, chosen in chapters.items())}. "
         f"Training on {blocks['training'].count:,} blocks of {settings.block_size} tokens ({device})."
     )
+    if (masks := blocks["test"].masks()) < _FEWEST_TEST_MASKS:
+        watcher.say(f"The test chapters have few masked tokens ({masks}), so loss and perplexity are rough.")
 
     def test_loss(model: Any, step: str) -> float:
         test = blocks["test"]

@@ -62,14 +62,13 @@ def mean_loss(model: Any, blocks: Blocks, progress: Callable[[int], None] = lamb
     """Per masked token."""
     device = models.device()
     model.to(device).eval()
-    total, masked = 0.0, 0
+    total = 0.0
     with torch.no_grad(), torch.autocast(device.type, torch.bfloat16, enabled=models.has_bf16()):
         for index in range(len(blocks)):
             batch = {name: value.to(device) for name, value in blocks.collate([blocks[index]]).items()}
             total += float(_summed_loss(model, batch))
-            masked += int((batch["labels"] != UNMASKED).sum())
             progress(index + 1)
-    return total / masked
+    return total / blocks.masks()
 
 
 def _summed_loss(model: Any, batch: Example) -> torch.Tensor:

@@ -72,13 +72,15 @@ class Page:
         ]
 
     def scatters(self) -> list[Plot]:
-        plots = (
-            probe_plots.scatter(
-                model, self.rows("similarity", [model], self.words), self.category_names, self.contexts
-            )
-            for model in (*self.models, WORD2VEC)
+        groups = (
+            {model: self.rows("similarity", [model], self.words) for model in models}
+            for models in (self.models, [WORD2VEC])
         )
-        return list(filter(None, plots))
+        return [
+            plot
+            for panels in groups
+            for plot in probe_plots.scatters(panels, self.category_names, self.contexts)
+        ]
 
     def by_category(self) -> list[Plot]:
         panels = {model: self.rows("prediction", [model], self.categories) for model in self.models}

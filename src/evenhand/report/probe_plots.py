@@ -75,12 +75,16 @@ class Axis:
         return [(self.place(tick, start, end), f"{round(tick, 9):g}") for tick in self._ticks]
 
 
-def scatter(title: str, rows: Sequence[Row], categories: Sequence[str], contexts: Contexts) -> Plot | None:
-    """Each word's similarity to woman words against that to man words, about the 45° line."""
-    rows = [row for row in rows if row["difference"] is not None]
-    if not rows:
-        return None
-    axis = Axis([row[mean] for row in rows for mean in ("first_mean", "second_mean")])
+def scatters(panels: dict[str, list[Row]], categories: Sequence[str], contexts: Contexts) -> list[Plot]:
+    """Each word's similarity to woman words against that to man words, about the 45° line, on one scale."""
+    panels = {title: [row for row in rows if row["difference"] is not None] for title, rows in panels.items()}
+    means = [row[mean] for rows in panels.values() for row in rows for mean in ("first_mean", "second_mean")]
+    return [
+        _scatter(title, rows, Axis(means), categories, contexts) for title, rows in panels.items() if rows
+    ]
+
+
+def _scatter(title: str, rows: list[Row], axis: Axis, categories: Sequence[str], contexts: Contexts) -> Plot:
     bottom = Plot.top + Plot.right - Plot.left
     styles = {
         name: (CATEGORY_COLOURS[at % len(CATEGORY_COLOURS)], at % 4) for at, name in enumerate(categories)
