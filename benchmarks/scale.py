@@ -97,12 +97,12 @@ def audit(label, path, folder, workers=2):
     return run
 
 
-def articles():
+def articles(folder=ONESTOP):
     from evenhand.model.documents import Document
     from evenhand.model.settings import Settings
     from evenhand.reading import read
 
-    return [item.text for item in read([ONESTOP], Settings()) if isinstance(item, Document)]
+    return [item.text for item in read([folder], Settings()) if isinstance(item, Document)]
 
 
 def long_text(words):
@@ -190,6 +190,24 @@ def cores(scratch):
     print(f"  two workers are {one.seconds / two.seconds:.2f} times as fast")
 
 
+def cuts(scratch):
+    """Three textbook chapters as one text without headings, in segments against read whole."""
+    import evenhand
+    from evenhand.pipeline import segments
+
+    text = "\n\n".join(articles(DATA / "us-history")[14:17])
+    cut = evenhand.audit_texts(text).mentions
+    with mock.patch.object(segments, "LONGEST_WHOLE", len(text)):
+        whole = evenhand.audit_texts(text).mentions
+    both = whole.join(cut, on=["start", "end", "gender"])
+    print(
+        f"Cuts: {len(text):,} characters; {both.height:,} of {whole.height:,} mentions keep span and gender"
+    )
+    for name, table in (("whole", whole), ("in segments", cut)):
+        named = table.drop_nulls("name")["person"].n_unique()
+        print(f"  {name}: {dict(Counter(table['gender']))}, {named} named people")
+
+
 def tenfold(label, scratch, suffix, write, size):
     runs = []
     for amount in (size // 10, size):
@@ -229,7 +247,7 @@ def items(scratch):
     tenfold("Items", scratch, ".csv", write, 100_000)
 
 
-CASES = {case.__name__: case for case in (ratio, stages, start, cores, unpunctuated, items, huge)}
+CASES = {case.__name__: case for case in (ratio, stages, start, cores, cuts, unpunctuated, items, huge)}
 
 
 def main():
