@@ -6,8 +6,12 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
+from polars.testing import assert_frame_equal
+
+import evenhand
 
 ROOT = Path(__file__).parent.parent
+TABLES = ("documents", "sections", "mentions", "flags", "findings", "evidence", "people", "skipped")
 
 
 @dataclass
@@ -49,3 +53,32 @@ def cli():
         return Run(code, *(stream.buffer.getvalue().decode() for stream in streams[1:]))
 
     return run
+
+
+@pytest.fixture(scope="session")
+def assert_same():
+    def check(one, other):
+        one, other = (
+            side if isinstance(side, evenhand.Audit) else evenhand.load(side) for side in (one, other)
+        )
+        for name in TABLES:
+            assert_frame_equal(getattr(one, name), getattr(other, name), check_exact=True)
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def files_of_at_most():
+    """Stands for a full disk."""
+
+    @contextlib.contextmanager
+    def limited(size):
+        resource = pytest.importorskip("resource")
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limited

@@ -69,12 +69,14 @@ def _validated(given: Mapping[str, Any], folder: Path, where: str) -> dict[str, 
     try:
         settings = TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
-        problem = error.errors()[0]
-        advice = problem["msg"].replace("Input", "It").replace("tuple", "list")
-        raise EvenhandError(
-            f"{where}{problem['loc'][0]} cannot be {problem['input']!r}. {advice}."
-        ) from error
+        raise refusal(error, where) from error
     return {name: getattr(settings, name) for name in values}
+
+
+def refusal(error: ValidationError, where: str = "") -> EvenhandError:
+    problem = error.errors()[0]
+    advice = problem["msg"].replace("Input", "It").replace("tuple", "list")
+    return EvenhandError(f"{where}{problem['loc'][0]} cannot be {problem['input']!r}. {advice}.")
 
 
 def _setting_name(key: str, where: str) -> str:

@@ -5,12 +5,10 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from polars.testing import assert_frame_equal
 
 import evenhand
 from evenhand.pipeline import labelling
 
-TABLES = ("documents", "sections", "mentions", "flags", "findings", "evidence", "people", "skipped")
 PEOPLE = [("Maria Lopez", "She", "her"), ("Henry Marlow", "He", "his"), ("Alice Okafor", "She", "her")]
 THINGS = ["boat", "garden", "bridge", "school", "market", "mill"]
 
@@ -44,18 +42,6 @@ def unbroken(book, tmp_path_factory):
     folder = tmp_path_factory.mktemp("unbroken")
     assert evenhand.audit(book, output=folder, workers=1).mentions.height > 100
     return folder
-
-
-@pytest.fixture(scope="session")
-def assert_same():
-    def check(one, other):
-        one, other = (
-            side if isinstance(side, evenhand.Audit) else evenhand.load(side) for side in (one, other)
-        )
-        for name in TABLES:
-            assert_frame_equal(getattr(one, name), getattr(other, name), check_exact=True)
-
-    return check
 
 
 @pytest.fixture

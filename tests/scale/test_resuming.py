@@ -1,9 +1,8 @@
 import os
-import resource
 import shutil
 import signal
 import sqlite3
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 
 import pytest
 
@@ -73,21 +72,11 @@ def test_a_stopped_run_carries_on(cli, book, unbroken, tmp_path, started, until,
     assert_same(out, unbroken)
 
 
-@contextmanager
-def files_no_larger_than(size):
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-
-
 @pytest.mark.parametrize("room", [100, 60_000])
-def test_a_full_disk_loses_nothing(cli, book, unbroken, tmp_path, assert_same, room):
+def test_a_full_disk_loses_nothing(cli, book, unbroken, tmp_path, assert_same, files_of_at_most, room):
     out = tmp_path / "out"
     earlier = evenhand.audit(book / "1.md", output=out)
-    with files_no_larger_than(room):
+    with files_of_at_most(room):
         run = cli("audit", book, "-o", out)
     assert (run.code, run.err.count("\n")) == (2, 1)
     assert "free space" in run.err

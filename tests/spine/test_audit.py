@@ -4,17 +4,9 @@ import sys
 
 import polars as pl
 import pytest
-from polars.testing import assert_frame_equal
 
 import evenhand
 from evenhand import execution
-
-TABLES = ("documents", "sections", "mentions", "flags", "findings", "evidence", "people", "skipped")
-
-
-def assert_same(one, other):
-    for name in TABLES:
-        assert_frame_equal(getattr(one, name), getattr(other, name), check_exact=True)
 
 
 def test_the_folder_keeps_the_contract(audited):
@@ -67,7 +59,7 @@ def test_metadata_never_overwrites_our_columns(cli, folder):
     assert {"by": "record_source", "group": "Bank A", "documents": 2, "sentences": 4, "words": 14} in corpus
 
 
-def test_workers_change_nothing_and_a_saved_audit_loads_unchanged(audited, inputs, monkeypatch):
+def test_workers_change_nothing_and_a_saved_audit_loads_unchanged(audited, inputs, monkeypatch, assert_same):
     monkeypatch.setattr(execution, "BATCH_CHARACTERS", 70)
     monkeypatch.chdir(inputs)
     assert_same(evenhand.audit(".", by="grade_level", workers=2), evenhand.load(audited))

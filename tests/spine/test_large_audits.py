@@ -7,7 +7,6 @@ import os
 import pickle
 import shutil
 import tempfile
-from contextlib import contextmanager
 
 import polars as pl
 import pytest
@@ -32,17 +31,6 @@ dismiss,policemen,,roads.md
 @pytest.fixture
 def small_chunks(monkeypatch):
     monkeypatch.setattr(chunks, "CHUNK_WORDS", 60)
-
-
-@contextmanager
-def files_of_at_most(size):
-    resource = pytest.importorskip("resource")
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 def twice(audited):
@@ -109,7 +97,9 @@ def test_a_loaded_audit_outlasts_its_folder_and_leaves_nothing_behind(
 
 
 @pytest.mark.parametrize("words, size", [(60, 500), (10**6, 500), (10**6, 20_000)])
-def test_a_full_disk_is_explained_and_the_audit_stays(cli, folder, monkeypatch, words, size):
+def test_a_full_disk_is_explained_and_the_audit_stays(
+    cli, folder, monkeypatch, files_of_at_most, words, size
+):
     """The limits stop the tables between steps, the saved tables and the report."""
     monkeypatch.setattr(chunks, "CHUNK_WORDS", words)
     before = contents(folder)

@@ -56,10 +56,10 @@ def check_settings(config: PathLike | None, chosen: Mapping[str, Any]) -> Settin
 def run_check(
     paths: Sequence[Path], settings: Settings, workers: int | None, stdin_name: str | None = None
 ) -> Outcome:
-    execution.Workers(workers)  # refuses a bad number before any reading
+    where = execution.Workers(workers)
     outcome = Outcome()
     for documents in _rounds(_read(paths, settings, stdin_name), paths, outcome):
-        for document, flags in find_flags(documents, settings, workers):
+        for document, flags in find_flags(documents, settings, where):
             outcome.diagnostics += [diagnose(document, flag) for flag in flags]
     return outcome
 

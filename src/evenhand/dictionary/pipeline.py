@@ -1,6 +1,5 @@
 """Runs the steps of a dictionary audit. Of the flags stage it takes only the names of the rules."""
 
-from collections.abc import Callable
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
@@ -23,9 +22,8 @@ from evenhand.dictionary.vocabulary import gender_in_paper, stated_gender
 from evenhand.flags import active_rules
 from evenhand.model.dictionary import DictionaryResults, DictionarySummary
 from evenhand.model.flags import THROUGH
+from evenhand.model.progress import Progress
 from evenhand.model.settings import Settings
-
-Progress = Callable[[str, int, int | None], None]
 
 
 def audit(

@@ -5,6 +5,7 @@ from collections import Counter
 import polars as pl
 
 from evenhand.measures.base import Corpus
+from evenhand.measures.counting import IS_GENDERED, IS_GUESS
 from evenhand.model.audit import Description
 from evenhand.model.chunks import Tables, height, streamed
 
@@ -18,13 +19,12 @@ class Overview:
 
     def add(self, corpus: Corpus) -> None:
         gender = pl.col("gender")
-        is_gendered = gender.is_in(["female", "male"])
         counts = corpus.mentions.select(
             mentions=pl.len(),
-            gendered=is_gendered.sum(),
+            gendered=IS_GENDERED.sum(),
             female=(gender == "female").sum(),
             unknown=(gender == "unknown").sum(),
-            guessed=(is_gendered & (pl.col("evidence") == "first-name")).sum(),
+            guessed=IS_GUESS.sum(),
         )
         self._counts.update(counts.row(0, named=True))
 

@@ -6,6 +6,9 @@ from typing import Literal
 Gender = Literal["female", "male", "nonbinary", "unknown"]
 Kind = Literal["pronoun", "name", "noun"]
 Evidence = Literal["statement", "pronoun", "title", "noun", "first-name", "correction", "none"]
+FIRMNESS = {"none": 0, "first-name": 1}
+FIRM = 2
+"""Any other evidence. Of one person's labels from text read apart, the firmer wins."""
 Role = Literal["subject", "passive-subject", "object", "agent", "possessor", "predicate", "other"]
 
 

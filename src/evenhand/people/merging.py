@@ -9,12 +9,12 @@ from operator import itemgetter
 import polars as pl
 
 from evenhand.model.chunks import Chunk, Tables, streamed
-from evenhand.model.mentions import Gender
+from evenhand.model.mentions import FIRM, FIRMNESS, Gender
 from evenhand.people.names import Name, clash, parse_name, same_full_name
 from evenhand.scratch import Scratch
 
 _LABEL = ("gender", "evidence", "cue")
-_FIRMNESS = pl.col("evidence").replace_strict({"none": 0, "first-name": 1}, default=2, return_dtype=pl.Int8)
+_FIRMNESS = pl.col("evidence").replace_strict(FIRMNESS, default=FIRM, return_dtype=pl.Int8)
 
 _parsed = lru_cache(maxsize=20_000)(parse_name)
 

@@ -8,11 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from evenhand.model.mentions import Evidence, Gender, Mention
+from evenhand.model.mentions import FIRM, FIRMNESS, Evidence, Gender, Mention
 from evenhand.people.names import Name, bearers, clash, parse_name
-
-_FIRMNESS = {"none": 0, "first-name": 1}
-_FIRM = 2
 
 
 @dataclass(eq=False)
@@ -42,7 +39,7 @@ class _Person:
     def firmness(self) -> tuple[int, int]:
         """A guess from "Martha Jefferson" outranks one from "Jefferson"."""
         is_guess = self.evidence == "first-name"
-        return _FIRMNESS.get(self.evidence, _FIRM), is_guess and self.fullness > 1
+        return FIRMNESS.get(self.evidence, FIRM), is_guess and self.fullness > 1
 
     @property
     def fullness(self) -> int:
@@ -90,8 +87,9 @@ def _joined(
     for index, (offset, _) in enumerate(segments):
         here = {}
         for mention in mentions_of(index):
-            new = _Person(len(people) + 1, mention.plural, mention.name)
-            here[offset + mention.end] = person = people.setdefault((index, mention.person), new)
+            if (key := (index, mention.person)) not in people:
+                people[key] = _Person(len(people) + 1, mention.plural, mention.name)
+            here[offset + mention.end] = person = people[key]
             _learn(person, mention)
             # The last shared mention decides, since the later segment knew least at its start.
             if earlier := before.get(offset + mention.end):
@@ -110,7 +108,7 @@ def _learn(person: _Person, mention: Mention) -> None:
         name = parse_name(mention.name)
         is_surname = not name.parts and not mention.titles  # "King", after "Billie Jean King"
         person.name = Name((), name.titles) if is_surname else name
-    if mention.gender != "unknown" and _FIRMNESS.get(mention.evidence, _FIRM) > person.firmness[0]:
+    if mention.gender != "unknown" and FIRMNESS.get(mention.evidence, FIRM) > person.firmness[0]:
         person.gender, person.evidence, person.cue = mention.gender, mention.evidence, mention.cue
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from io import BytesIO
+from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from evenhand.people.stitching import stitched
 from evenhand.pipeline.intake import Intake, Planned
 from evenhand.pipeline.kept import KeptLabels
 from evenhand.pipeline.labelling import placed
+from evenhand.scratch import sink
 
 _ROWS_A_FILE = 40_000
 _CHARACTERS_A_FILE = 8_000_000
@@ -66,8 +67,10 @@ class _Tables:
         sections = document.sections or (Section(0, len(document.text)),)
         starts = [section.start for section in sections]
         sentences, words = [0] * len(sections), [0] * len(sections)
-        for planned in plan:
-            found = kept.get(planned.key)
+        # Most documents are one segment, which is then unpacked once.
+        labels = lru_cache(maxsize=1)(lambda number: kept.get(plan[number].key))
+        for number, planned in enumerate(plan):
+            found = labels(number)
             for start, its_sentences, its_words in found.sizes:
                 index = max(bisect_right(starts, planned.offset + start) - 1, 0)
                 sentences[index] += its_sentences
@@ -77,7 +80,7 @@ class _Tables:
         for section, *size in zip(sections, sentences, words, strict=True):
             self.sections.add((document.id, *_SECTION_FIELDS(section), *size))
         places = [(planned.offset, planned.segment.lead_in) for planned in plan]
-        for mention in stitched(document.id, places, lambda index: kept.get(plan[index].key).mentions):
+        for mention in stitched(document.id, places, lambda number: labels(number).mentions):
             self.mentions.add(_MENTION_FIELDS(mention))
         row = (document.id, document.source, document.text, document.is_record, sum(sentences), sum(words))
         self.documents.add((*row, *map(document.metadata.get, self._fields)), len(document.text))
@@ -103,9 +106,6 @@ class _Table:
         return pl.scan_parquet(self._files, glob=False, hive_partitioning=False)
 
     def _write(self) -> None:
-        # Python does the writing, so that a full disk is an OSError.
-        buffer = BytesIO()
-        pl.DataFrame(self._rows, schema=self._schema, orient="row").write_parquet(buffer)
         self._files.append(self._folder / f"{len(self._files)}.parquet")
-        self._files[-1].write_bytes(buffer.getbuffer())
+        sink(pl.LazyFrame(self._rows, schema=self._schema, orient="row"), self._files[-1], "lz4")
         self._rows, self._characters = [], 0

@@ -12,6 +12,7 @@ from evenhand.kept import open_kept
 from evenhand.model.audit import Labels, Results
 from evenhand.model.corrections import Correction
 from evenhand.model.documents import Document, LeftOut, Skipped
+from evenhand.model.progress import Progress
 from evenhand.model.settings import Settings
 from evenhand.pipeline import measuring
 from evenhand.pipeline.assembling import assemble, documents_schema
@@ -20,8 +21,6 @@ from evenhand.pipeline.kept import KeptLabels
 from evenhand.pipeline.labelling import Labeller
 
 Read = Iterable[Document | Skipped | LeftOut]
-Progress = Callable[[str, int, int | None], None]
-"""Told the step in hand, how much of it is done, and the total if that is known."""
 
 
 @dataclass(frozen=True)

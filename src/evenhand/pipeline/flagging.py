@@ -14,16 +14,14 @@ from evenhand.pipeline.segments import Segment, cut
 
 
 def find_flags(
-    documents: Iterable[Document], settings: Settings, workers: int | None = 1
+    documents: Iterable[Document], settings: Settings, workers: execution.Workers
 ) -> Iterator[tuple[Document, list[Flag]]]:
     """Raises if any text cannot be labelled, so that no flags always means a clean text."""
     plans = [(document, list(cut(document))) for document in documents]
     segments = [segment for _, plan in plans for _, segment in plan]
     assets.locate_parser()  # fetched once here, not by every worker
     work = partial(_flags, settings)
-    with closing(
-        execution.run(work, segments, sum(map(len, segments)), execution.Workers(workers))
-    ) as finished:
+    with closing(execution.run(work, segments, sum(map(len, segments)), workers)) as finished:
         found = {id(segment): result for segment, result in finished}
     for document, plan in plans:
         flags = []

@@ -14,7 +14,7 @@ import polars as pl
 from pydantic import TypeAdapter, ValidationError
 
 from evenhand import folders, store
-from evenhand.config import load_settings
+from evenhand.config import load_settings, refusal
 from evenhand.kept import Kept, open_kept
 from evenhand.model.errors import EvenhandError
 from evenhand.model.paths import PathLike, listed
@@ -211,6 +211,4 @@ def _checked(shape: type[Chosen], choices: Mapping[str, Any]) -> Chosen:
             {name: value for name, value in choices.items() if value is not None}
         )
     except ValidationError as error:
-        problem = error.errors()[0]
-        advice = problem["msg"].replace("Input", "It")
-        raise EvenhandError(f"{problem['loc'][0]} cannot be {problem['input']!r}. {advice}.") from error
+        raise refusal(error) from error

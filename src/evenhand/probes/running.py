@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from evenhand.model.progress import Progress
+
 _SECONDS_BEFORE_ESTIMATE = 10
 
 
 @dataclass(frozen=True)
 class Watcher:
-    progress: Callable[[str, int, int | None], None]
+    progress: Progress
     """Told the step in hand, how much of it is done, and the total if that is known."""
     say: Callable[[str], None]
 
