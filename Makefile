@@ -34,5 +34,5 @@ $(BIN)/pip:
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	$(PIP) --no-compile uv torch==2.13.0
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[dev,bert,cluster]"
-	$(BIN)/python -c "from evenhand.assets import locate_parser; locate_parser()"
+	$(BIN)/python -c "from evenhand.english.assets import locate_parser; locate_parser()"
 	touch $@ .venv/.installed

@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from evenhand import stats
-from evenhand.comparing.differences import differences
-from evenhand.model.comparison import Edition
-from evenhand.model.findings import Wording
-from evenhand.pipeline.measuring import read_lexicon
-from evenhand.verdicts import Tally, cell_keys, conclude
+from evenhand.schema.comparison import Edition
+from evenhand.schema.findings import Wording
+from evenhand.stats import counts as stats
+from evenhand.stats.verdicts import Tally, cell_keys, conclude
+from evenhand.workflows.audit.measuring import read_lexicon
+from evenhand.workflows.compare.differences import differences
 
 DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 RUNS = 1000

@@ -23,7 +23,7 @@ import polars as pl
 from scipy import stats
 
 import evenhand
-from evenhand.dictionary.sources import Columns, read_dictionary
+from evenhand.workflows.dictionary.sources import Columns, read_dictionary
 
 CHECKED = Path(__file__).parent / "labels" / "dictionary.tsv"
 IS_KIND = pl.col("is_person") & ~pl.col("is_name")

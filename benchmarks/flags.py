@@ -21,12 +21,13 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
-from evenhand import reading, wordlists
+from evenhand import reading
+from evenhand.english import wordlists
 from evenhand.english.marked_nouns import marked_nouns
-from evenhand.flags import find_flags
-from evenhand.model.documents import Document
-from evenhand.model.settings import Settings
 from evenhand.people import find_people
+from evenhand.rules import find_flags
+from evenhand.schema.documents import Document
+from evenhand.schema.settings import Settings
 
 HERE = Path(__file__).resolve().parent
 DATA = HERE.parent.parent / "shared" / "data"

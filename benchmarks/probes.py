@@ -20,9 +20,9 @@ from pathlib import Path
 
 import polars as pl
 
-from evenhand.model.settings import Settings
-from evenhand.probes import corpus, periods, words
 from evenhand.reading import read
+from evenhand.schema.settings import Settings
+from evenhand.workflows.probes import corpus, periods, words
 
 
 def title_years(title):
@@ -52,9 +52,9 @@ def score_periods(chapters):
 
 def sample_pairs(chapters, source, lists, sentences, windows):
     """All pairs of some contexts, since the passes that they share are the point."""
-    from evenhand.kept import open_kept
-    from evenhand.probes import contexts
-    from evenhand.probes.grammar import Grammar
+    from evenhand.storage.cache import open_kept
+    from evenhand.workflows.probes import contexts
+    from evenhand.workflows.probes.opposites import Grammar
 
     def measure(text):
         return len(source.tokenizer(text)["input_ids"])
@@ -124,9 +124,9 @@ def timed(action):
 def measure_speed(chapters, name, sentences, windows):
     import torch
 
-    from evenhand.probes import models, passes
-    from evenhand.probes.prediction import Prediction
-    from evenhand.probes.similarity import Similarity
+    from evenhand.workflows.probes import models, passes
+    from evenhand.workflows.probes.prediction import Prediction
+    from evenhand.workflows.probes.similarity import Similarity
 
     source, lists = models.find(name), words.load(None)
     samples = dict(

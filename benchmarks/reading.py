@@ -26,14 +26,14 @@ from docx.oxml.ns import qn
 
 import evenhand
 from evenhand import reading
-from evenhand.model.documents import Document
-from evenhand.model.settings import Settings
+from evenhand.schema.documents import Document
+from evenhand.schema.settings import Settings
 
 AUDITED_PAGES = 20
 READ = """
 import sys, time, pathlib
 from evenhand import reading
-from evenhand.model.settings import Settings
+from evenhand.schema.settings import Settings
 reading.language.other_language("el perro de mi hermana come carne cada noche")  # a fixed cost
 start = time.process_time()
 count = sum(1 for _ in reading.read([pathlib.Path(sys.argv[1])], Settings(), lines=len(sys.argv) > 2))

@@ -98,9 +98,9 @@ def audit(label, path, folder, workers=2):
 
 
 def articles(folder=ONESTOP):
-    from evenhand.model.documents import Document
-    from evenhand.model.settings import Settings
     from evenhand.reading import read
+    from evenhand.schema.documents import Document
+    from evenhand.schema.settings import Settings
 
     return [item.text for item in read([folder], Settings()) if isinstance(item, Document)]
 
@@ -115,7 +115,7 @@ def long_text(words):
 
 def ratio(scratch):
     """A whole audit against spaCy's full pipeline alone, whose start-up is not counted."""
-    from evenhand.assets import locate_parser
+    from evenhand.english.assets import locate_parser
 
     (scratch / "texts.json").write_text(json.dumps(articles()))
     baseline = float(measured(BASELINE, locate_parser(), scratch / "texts.json").out)
@@ -128,9 +128,8 @@ def ratio(scratch):
 def stages(scratch):
     """Inside "Finding people", on every seventh article."""
     import evenhand
-    from evenhand import flags
     from evenhand.people import finding, resolver
-    from evenhand.pipeline import labelling
+    from evenhand.workflows.audit import labelling
 
     spent = Counter()
 
@@ -152,7 +151,7 @@ def stages(scratch):
     with ExitStack() as stack:
         stack.enter_context(timed("all", labelling, "label"))
         stack.enter_context(timed("parser", finding, "parse"))
-        stack.enter_context(timed("flags", flags, "find_flags"))
+        stack.enter_context(timed("flags", rules, "find_flags"))
         for model in ("encoder", "linker"):
             stack.enter_context(timed(model, resolver._session(f"{model}.onnx"), "run"))
         evenhand.audit_texts(texts[::7], workers=1)
@@ -165,7 +164,7 @@ def stages(scratch):
 
 def start(scratch):
     """`check` on one page against importing spaCy and loading its model. Medians of five."""
-    from evenhand.assets import locate_parser
+    from evenhand.english.assets import locate_parser
 
     (page := scratch / "page.md").write_text(" ".join(articles()[0].split(" ")[:400]))
     main = "from evenhand.cli import main; main()"
@@ -193,7 +192,7 @@ def cores(scratch):
 def cuts(scratch):
     """Three textbook chapters as one text without headings, in segments against read whole."""
     import evenhand
-    from evenhand.pipeline import segments
+    from evenhand.workflows.audit import segments
 
     text = "\n\n".join(articles(DATA / "us-history")[14:17])
     cut = evenhand.audit_texts(text).mentions

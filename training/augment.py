@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from evenhand import wordlists
+from evenhand.english import wordlists
 from evenhand.people.encoding import word_pieces
 from training.corpora import Labelled, Question
 

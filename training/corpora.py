@@ -9,8 +9,8 @@ from pathlib import Path
 
 import spacy
 
-from evenhand.assets import locate_parser
 from evenhand.english import lexicon
+from evenhand.english.assets import locate_parser
 
 PASSAGES = Path(__file__).parent / "passages"
 MARKUP = re.compile(r"\[([^\[\]|]+)\|(\d+)([nag]*)\]")

@@ -7,15 +7,15 @@ The names in `__all__` are the whole public API. Each is imported on first use, 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from evenhand.model.errors import EvenhandError
+from evenhand.schema.errors import EvenhandError
 
 if TYPE_CHECKING:
-    from evenhand.api import Audit, audit, audit_texts, load
-    from evenhand.checking import check
-    from evenhand.comparing import Comparison, compare
-    from evenhand.dictionary.api import DictionaryAudit, audit_dictionary
-    from evenhand.model.probe_training import FineTuning
-    from evenhand.probes.api import Probe, finetune, probe
+    from evenhand.schema.probe_training import FineTuning
+    from evenhand.workflows.audit.run import Audit, audit, audit_texts, load
+    from evenhand.workflows.check import check
+    from evenhand.workflows.compare import Comparison, compare
+    from evenhand.workflows.dictionary.result import DictionaryAudit, audit_dictionary
+    from evenhand.workflows.probes.result import Probe, finetune, probe
 
 __all__ = [
     "Audit",
@@ -35,19 +35,19 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Audit": "api",
-    "Comparison": "comparing",
-    "DictionaryAudit": "dictionary.api",
-    "FineTuning": "model.probe_training",
-    "Probe": "probes.api",
-    "audit": "api",
-    "audit_dictionary": "dictionary.api",
-    "audit_texts": "api",
-    "check": "checking",
-    "compare": "comparing",
-    "finetune": "probes.api",
-    "load": "api",
-    "probe": "probes.api",
+    "Audit": "workflows.audit.run",
+    "Comparison": "workflows.compare",
+    "DictionaryAudit": "workflows.dictionary.result",
+    "FineTuning": "schema.probe_training",
+    "Probe": "workflows.probes.result",
+    "audit": "workflows.audit.run",
+    "audit_dictionary": "workflows.dictionary.result",
+    "audit_texts": "workflows.audit.run",
+    "check": "workflows.check",
+    "compare": "workflows.compare",
+    "finetune": "workflows.probes.result",
+    "load": "workflows.audit.run",
+    "probe": "workflows.probes.result",
 }
 
 

@@ -4,13 +4,13 @@ import polars as pl
 import pytest
 
 from evenhand import measures
-from evenhand.model.audit import DOCUMENTS, SECTIONS
-from evenhand.model.chunks import Tables
-from evenhand.model.mentions import Mention
-from evenhand.model.schemas import FLAGS, MENTIONS
-from evenhand.model.settings import Settings
-from evenhand.pipeline import measuring
-from evenhand.scratch import Scratch
+from evenhand.schema.audit import DOCUMENTS, SECTIONS
+from evenhand.schema.chunks import Tables
+from evenhand.schema.mention_columns import FLAGS, MENTIONS
+from evenhand.schema.mentions import Mention
+from evenhand.schema.settings import Settings
+from evenhand.storage.scratch import Scratch
+from evenhand.workflows.audit import measuring
 
 
 class Book:

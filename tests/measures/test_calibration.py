@@ -6,8 +6,8 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from evenhand.model.findings import Wording
-from evenhand.verdicts import Tally, cell_keys, conclude
+from evenhand.schema.findings import Wording
+from evenhand.stats.verdicts import Tally, cell_keys, conclude
 
 WORDING = Wording("", "", "", "", {"noun": "", "name": ""})
 RUNS = 400

@@ -6,10 +6,10 @@ import polars as pl
 import pytest
 
 import evenhand
-from evenhand.comparing.differences import differences
-from evenhand.model.comparison import Edition
-from evenhand.model.findings import Wording
-from evenhand.verdicts import Scores, Tally, conclude
+from evenhand.schema.comparison import Edition
+from evenhand.schema.findings import Wording
+from evenhand.stats.verdicts import Scores, Tally, conclude
+from evenhand.workflows.compare.differences import differences
 
 FIRST = """# Jobs
 

@@ -5,10 +5,10 @@ from dataclasses import asdict
 
 import pytest
 
-from evenhand import wordlists
-from evenhand.model.errors import EvenhandError
-from evenhand.model.settings import Settings
-from evenhand.pipeline import measuring
+from evenhand.english import wordlists
+from evenhand.schema.errors import EvenhandError
+from evenhand.schema.settings import Settings
+from evenhand.workflows.audit import measuring
 
 
 def test_text_without_people_has_every_measure_and_no_verdict(book):

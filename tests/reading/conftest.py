@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import pytest
 
 from evenhand import reading
-from evenhand.model.documents import Document, LeftOut, Skipped
-from evenhand.model.errors import EvenhandError
-from evenhand.model.settings import Settings
+from evenhand.schema.documents import Document, LeftOut, Skipped
+from evenhand.schema.errors import EvenhandError
+from evenhand.schema.settings import Settings
 
 
 @dataclass

@@ -4,7 +4,7 @@ import struct
 
 import pytest
 
-from evenhand.model.errors import EvenhandError
+from evenhand.schema.errors import EvenhandError
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
 NOISE = random.Random(0).randbytes(3000)

@@ -5,8 +5,8 @@ import tracemalloc
 import pytest
 
 from evenhand import reading
-from evenhand.model.settings import Settings
 from evenhand.reading.formats import markdown
+from evenhand.schema.settings import Settings
 
 MARKDOWN = """\
 # One

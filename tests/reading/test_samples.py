@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from evenhand.model.errors import EvenhandError
+from evenhand.schema.errors import EvenhandError
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand import reading
-from evenhand.model.errors import EvenhandError
-from evenhand.model.settings import Settings
+from evenhand.schema.errors import EvenhandError
+from evenhand.schema.settings import Settings
 
 PASSAGE = 'Ada fixed the pump; then she said, "Done."'
 ROWS = [

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand import reading
-from evenhand.model.settings import Settings
+from evenhand.schema.settings import Settings
 
 TEXT = "Zoë said, “He’s my café’s chef.”\n\nShe paid £5 – and left."
 

@@ -1,4 +1,4 @@
-"""Data moves one way: stages build on shared modules, pipelines on stages, and the command line on those."""
+"""Data moves one way: stages build on shared modules, workflows on stages, and the command line on those."""
 
 import ast
 from pathlib import Path
@@ -6,15 +6,15 @@ from pathlib import Path
 import evenhand
 
 PACKAGE = Path(evenhand.__file__).parent
-STAGES = {"reading", "people", "measures", "flags", "review", "report"}
-PIPELINES = {"pipeline", "checking", "dictionary", "probes", "comparing", "result", "api"}
+STAGES = {"reading", "people", "measures", "rules", "review", "report"}
+WORKFLOWS = {"workflows"}
 FACES = {"cli", "__init__"}
 ENTRANCES = {
     "people.merging",  # These two need no model.
     "people.stitching",
-    "report.comparison",
-    "report.dictionary",
-    "report.probe",
+    "report.comparison_page",
+    "report.dictionary_page",
+    "report.probe_page",
 }
 """Besides a stage's `__init__`, the modules of it that others may import."""
 
@@ -42,11 +42,11 @@ BETWEEN_PARTS = [
 
 
 def layer(part):
-    return 3 if part in FACES else 2 if part in PIPELINES else 1 if part in STAGES else 0
+    return 3 if part in FACES else 2 if part in WORKFLOWS else 1 if part in STAGES else 0
 
 
 def test_nothing_imports_from_above_and_no_stage_imports_another():
-    assert {target for _, _, target, _ in BETWEEN_PARTS} >= STAGES | PIPELINES
+    assert {target for _, _, target, _ in BETWEEN_PARTS} >= STAGES | WORKFLOWS
     against = [
         f"{file} imports {name}"
         for part, file, target, name in BETWEEN_PARTS
@@ -64,11 +64,13 @@ def test_nothing_reaches_inside_a_stage():
     assert not inside
 
 
-def test_the_model_and_english_stand_alone():
-    needs = {(part, target) for part, _, target, _ in BETWEEN_PARTS if part in ("model", "english")}
-    assert needs == {("english", "model"), ("english", "wordlists")}
+def test_the_schema_and_english_stand_alone():
+    needs = {(part, target) for part, _, target, _ in BETWEEN_PARTS if part in ("schema", "english")}
+    assert needs == {("english", "schema")}
 
 
 def test_only_the_probes_import_torch():
     heavy = {"torch", "transformers", "gensim"}
-    assert {part for part, _, name in EVERY if name.split(".")[0] in heavy} == {"probes"}
+    assert {file.parent for _, file, name in EVERY if name.split(".")[0] in heavy} == {
+        Path("workflows/probes")
+    }

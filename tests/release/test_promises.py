@@ -15,8 +15,8 @@ import typer
 
 import evenhand
 from evenhand.cli import app
-from evenhand.flags import RULES
-from evenhand.model.settings import Settings
+from evenhand.rules import RULES
+from evenhand.schema.settings import Settings
 
 PROMISES = Path(__file__).with_name("promises.txt")
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-GLOSSARY = Path(__file__).parent.parent / "dictionary" / "glossary.csv"
+GLOSSARY = Path(__file__).parents[1] / "workflows/dictionary" / "glossary.csv"
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 
 

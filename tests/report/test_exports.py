@@ -4,8 +4,8 @@ import openpyxl
 import polars as pl
 
 import evenhand
-from evenhand.report import workbook
-from evenhand.report.workbook import write_workbook
+from evenhand.report import spreadsheet
+from evenhand.report.spreadsheet import write_workbook
 
 
 def rows(sheet):
@@ -35,7 +35,7 @@ def test_text_stays_text_in_a_workbook(tmp_path):
 
 
 def test_a_sheet_that_is_cut_short_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_ROWS", 2)
+    monkeypatch.setattr(spreadsheet, "MAX_ROWS", 2)
     write_workbook(tmp_path / "a.xlsx", {"Numbers": pl.DataFrame({"number": range(5)})})
     values = [cell.value for cell in openpyxl.load_workbook(tmp_path / "a.xlsx")["Numbers"]["A"]]
     assert values[1:4] == [0, 1, None]

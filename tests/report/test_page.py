@@ -10,9 +10,9 @@ from lxml import html
 from playwright.sync_api import expect
 
 import evenhand
-from evenhand import store
-from evenhand.model.documents import Skipped
 from evenhand.report import drawer, listings, write_report
+from evenhand.schema.documents import Skipped
+from evenhand.storage import saved_audit
 
 GENDERS = ["female", "male", "nonbinary", "unknown"]
 
@@ -201,7 +201,7 @@ def test_a_corpus_too_large_to_show_is_sampled_and_says_so(open_page, audited, t
 
 
 def test_summary_points_to_a_difference_in_one_group_and_to_first_name_guesses(audited, tmp_path):
-    results = store.load(audited)
+    results = saved_audit.load(audited)
     index = next(i for i, item in enumerate(results.findings) if item.measure == "namedness" and item.group)
     results.findings[index] = planted = replace(
         results.findings[index], verdict="leans male", summary="Men go unnamed.", depends_on_name_guess=True
@@ -214,7 +214,7 @@ def test_summary_points_to_a_difference_in_one_group_and_to_first_name_guesses(a
 
 def test_a_long_list_of_skipped_rows_is_cut_short(audited, tmp_path):
     skipped = [Skipped(f"bank.csv, row {number}", "has no text") for number in range(1, 601)]
-    write_report(replace(store.load(audited), skipped=skipped), tmp_path)
+    write_report(replace(saved_audit.load(audited), skipped=skipped), tmp_path)
     methods = words_of(tmp_path, "methods")
     assert "row 500" in methods and "row 501" not in methods
     assert "Showing the first 500 of 600" in methods

@@ -12,7 +12,7 @@ import typer
 import evenhand
 from evenhand.cli import commands
 from evenhand.cli.console import say, warn
-from evenhand.model.errors import EvenhandError
+from evenhand.schema.errors import EvenhandError
 
 app = typer.Typer(
     help="Audit English textbooks, exam items and dictionaries for gender bias.",

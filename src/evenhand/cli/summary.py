@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand.cli.console import plural, say, warn
-from evenhand.model.audit import Results
-from evenhand.model.chunks import streamed
-from evenhand.model.corrections import Change, Correction
-from evenhand.model.documents import OPTIONAL_PARTS, LeftOut
-from evenhand.model.findings import Finding
+from evenhand.schema.audit import Results
+from evenhand.schema.chunks import streamed
+from evenhand.schema.corrections import Change, Correction
+from evenhand.schema.documents import OPTIONAL_PARTS, LeftOut
+from evenhand.schema.findings import Finding
 
 _MOST_LINES = 12
 

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, cast
 
 from spacy.tokens import Token
 
-from evenhand import wordlists
-from evenhand.model.mentions import Gender
+from evenhand.english import wordlists
+from evenhand.schema.mentions import Gender
 
 Case = Literal["subject", "object", "determiner", "possessive", "reflexive"]
 CASES: tuple[Case, ...] = ("subject", "object", "determiner", "possessive", "reflexive")

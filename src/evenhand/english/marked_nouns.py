@@ -5,7 +5,7 @@ from functools import cache
 
 from spacy.tokens import Token
 
-from evenhand import wordlists
+from evenhand.english import wordlists
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from spacy.tokens import Token
 
-from evenhand import wordlists
+from evenhand.english import wordlists
 from evenhand.english.edits import Changes, Edit, as_edit, cased_like, following, previous, word_after
 from evenhand.english.grammar import SUBJECTS, children, finite
 

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from evenhand.execution.pool import Pool
-from evenhand.model.errors import EvenhandError
+from evenhand.schema.errors import EvenhandError
 
 Job = TypeVar("Job", bound=Sized)
 Result = TypeVar("Result")

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import CancelledError, Future
 
 from evenhand.execution.pool import Pool, Result
-from evenhand.model.errors import EvenhandError
+from evenhand.schema.errors import EvenhandError
 
 try:
     from distributed import Client, KilledWorker

@@ -26,13 +26,13 @@ from evenhand.measures.counting import Counter, Grouping
 from evenhand.measures.counting_words import WordCounter
 from evenhand.measures.overview import Overview
 from evenhand.measures.people import People
-from evenhand.model.audit import Description
-from evenhand.model.chunks import Chunk, Tables
-from evenhand.model.findings import Finding
-from evenhand.model.places import NO_VALUE, Places
-from evenhand.model.settings import Settings
-from evenhand.scratch import Scratch
-from evenhand.verdicts import Tally, conclude, leanings
+from evenhand.schema.audit import Description
+from evenhand.schema.chunks import Chunk, Tables
+from evenhand.schema.findings import Finding
+from evenhand.schema.places import NO_VALUE, Places
+from evenhand.schema.settings import Settings
+from evenhand.stats.verdicts import Tally, conclude, leanings
+from evenhand.storage.scratch import Scratch
 
 __all__ = ["LEXICON_HEADERS", "Lexicon", "Measured", "measure", "own_lexicon", "parse_lexicon"]
 

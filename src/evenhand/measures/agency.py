@@ -3,7 +3,7 @@
 import polars as pl
 
 from evenhand.measures.base import Corpus, Measure, by_category
-from evenhand.model.findings import Wording
+from evenhand.schema.findings import Wording
 
 
 def _select(corpus: Corpus) -> pl.DataFrame:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from evenhand import wordlists
-from evenhand.model.errors import EvenhandError
+from evenhand.english import wordlists
+from evenhand.schema.errors import EvenhandError
 
 LEXICON_HEADERS = ("verb", "agency")
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import polars as pl
 
 from evenhand.measures.agency_lexicon import Lexicon
-from evenhand.model.chunks import Chunk
-from evenhand.model.findings import Wording
-from evenhand.model.settings import Settings
+from evenhand.schema.chunks import Chunk
+from evenhand.schema.findings import Wording
+from evenhand.schema.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import polars as pl
 
 from evenhand.measures.base import Corpus
-from evenhand.model.chunks import streamed
-from evenhand.model.findings import CAST
-from evenhand.model.places import Places, in_section
-from evenhand.scratch import Scratch
+from evenhand.schema.chunks import streamed
+from evenhand.schema.findings import CAST
+from evenhand.schema.places import Places, in_section
+from evenhand.storage.scratch import Scratch
 
 _FEW_MENTIONS = 6
 

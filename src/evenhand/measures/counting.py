@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from evenhand.measures.base import Measure
 from evenhand.measures.repeats import first_of_each, numbered
-from evenhand.model.chunks import Chunk, streamed
-from evenhand.model.findings import EVIDENCE, GENDERS
-from evenhand.model.places import NO_VALUE, Places
-from evenhand.scratch import Scratch
-from evenhand.sentences import percent
-from evenhand.stats import Units
-from evenhand.verdicts import Tally, cell_keys
+from evenhand.schema.chunks import Chunk, streamed
+from evenhand.schema.findings import EVIDENCE, GENDERS
+from evenhand.schema.places import NO_VALUE, Places
+from evenhand.stats.counts import Units
+from evenhand.stats.phrasing import percent
+from evenhand.stats.verdicts import Tally, cell_keys
+from evenhand.storage.scratch import Scratch
 
 IS_GENDERED = pl.col("gender").is_in(["female", "male"])
 IS_GUESS = (pl.col("evidence") == "first-name") & IS_GENDERED

@@ -8,11 +8,11 @@ import polars as pl
 from evenhand.measures.base import Corpus, WordMeasure
 from evenhand.measures.counting import IS_GENDERED, IS_GUESS, as_evidence, as_people
 from evenhand.measures.repeats import first_of_each
-from evenhand.model.chunks import streamed
-from evenhand.model.findings import GENDERS
-from evenhand.scratch import Scratch
-from evenhand.stats import Units
-from evenhand.verdicts import FEWEST_UNITS, Tally
+from evenhand.schema.chunks import streamed
+from evenhand.schema.findings import GENDERS
+from evenhand.stats.counts import Units
+from evenhand.stats.verdicts import FEWEST_UNITS, Tally
+from evenhand.storage.scratch import Scratch
 
 MOST_WORDS = 300
 """A word-by-word measure reports this many words at most, the commonest."""

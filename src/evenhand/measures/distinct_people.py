@@ -1,7 +1,7 @@
 """How many different individuals of each gender appear, however often each is mentioned."""
 
 from evenhand.measures.base import Measure
-from evenhand.model.findings import Wording
+from evenhand.schema.findings import Wording
 
 MEASURE = Measure(
     "distinct-people",

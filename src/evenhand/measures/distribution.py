@@ -1,7 +1,7 @@
 """How often each gender is mentioned (Zhu et al.'s B4)."""
 
 from evenhand.measures.base import Measure
-from evenhand.model.findings import Wording
+from evenhand.schema.findings import Wording
 
 MEASURE = Measure(
     "distribution",

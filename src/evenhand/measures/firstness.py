@@ -3,7 +3,7 @@
 import polars as pl
 
 from evenhand.measures.base import Corpus, Measure
-from evenhand.model.findings import Wording
+from evenhand.schema.findings import Wording
 
 _PRONOUNS = dict.fromkeys(("he", "him", "his", "himself"), "male") | dict.fromkeys(
     ("she", "her", "hers", "herself"), "female"

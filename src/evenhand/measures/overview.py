@@ -6,8 +6,8 @@ import polars as pl
 
 from evenhand.measures.base import Corpus
 from evenhand.measures.counting import IS_GENDERED, IS_GUESS
-from evenhand.model.audit import Description
-from evenhand.model.chunks import Tables, height, streamed
+from evenhand.schema.audit import Description
+from evenhand.schema.chunks import Tables, height, streamed
 
 
 class Overview:

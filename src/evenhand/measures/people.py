@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from evenhand.model.chunks import Tables
-from evenhand.model.generic import GENERIC
-from evenhand.model.settings import Settings
+from evenhand.schema.chunks import Tables
+from evenhand.schema.generic import GENERIC
+from evenhand.schema.settings import Settings
 
 _VOTERS = ("person", "gender", "evidence", "kind", "generic", "animal")
 

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from evenhand import wordlists
+from evenhand.english import wordlists
 from evenhand.measures.base import Corpus, Measure
-from evenhand.model.findings import Wording
+from evenhand.schema.findings import Wording
 
 
 def _select(corpus: Corpus) -> pl.DataFrame:

@@ -4,9 +4,9 @@ from functools import partial
 
 import polars as pl
 
-from evenhand import wordlists
+from evenhand.english import wordlists
 from evenhand.measures.base import Corpus, Measure
-from evenhand.model.findings import Wording
+from evenhand.schema.findings import Wording
 
 
 def _select(topic: str, corpus: Corpus) -> pl.DataFrame:

@@ -5,9 +5,8 @@ from functools import cache
 
 from spacy.tokens import Doc, Span, Token
 
-from evenhand import wordlists
-from evenhand.english import lexicon
-from evenhand.model.mentions import Kind
+from evenhand.english import lexicon, wordlists
+from evenhand.schema.mentions import Kind
 
 Mark = tuple[int, int, Kind]
 NEVER_NAMES = {"man", "woman", "boy", "girl", "male", "female"}

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from evenhand.model.mentions import Gender
 from evenhand.people import syntax
 from evenhand.people.encoding import Floats
 from evenhand.people.names import clash
 from evenhand.people.references import Reference
 from evenhand.people.resolver import Scores
+from evenhand.schema.mentions import Gender
 
 RELUCTANCE = {"pronoun": 0.25, "noun": 0.4, "name": 1.0}
 """How much the chance of having no antecedent weighs against the likeliest chain."""

@@ -4,9 +4,9 @@ from spacy.tokens import Token
 
 from evenhand.english import lexicon
 from evenhand.english.grammar import first_conjunct
-from evenhand.model.mentions import Role
 from evenhand.people import syntax
 from evenhand.people.references import Reference
+from evenhand.schema.mentions import Role
 
 ROLES: dict[str, Role] = {"nsubj": "subject", "nsubjpass": "passive-subject", "poss": "possessor"}
 ROLES |= dict.fromkeys(syntax.OBJECTS, "object")

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc, Token
 from tokenizers import Tokenizer
 
-from evenhand.assets import RESOLVER
 from evenhand.english import lexicon
+from evenhand.english.assets import RESOLVER
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]

@@ -4,9 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from spacy.tokens import Doc
 
-from evenhand.model.documents import Document
-from evenhand.model.mentions import Mention
-from evenhand.model.settings import Settings
 from evenhand.people import context, gender, nonbinary
 from evenhand.people.animals import is_animal
 from evenhand.people.chains import find_chains
@@ -14,6 +11,9 @@ from evenhand.people.parsing import parse
 from evenhand.people.personified import is_personified
 from evenhand.people.references import Reference
 from evenhand.people.resolver import Scores, resolve
+from evenhand.schema.documents import Document
+from evenhand.schema.mentions import Mention
+from evenhand.schema.settings import Settings
 
 
 def find_people(

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, cast
 
-from evenhand import wordlists
-from evenhand.model.mentions import Evidence, Gender
+from evenhand.english import wordlists
 from evenhand.people import nonbinary
 from evenhand.people.references import Reference
+from evenhand.schema.mentions import Evidence, Gender
 
 STRENGTH: tuple[Evidence, ...] = ("statement", "pronoun", "title", "noun", "first-name", "none")
 

@@ -8,10 +8,10 @@ from operator import itemgetter
 
 import polars as pl
 
-from evenhand.model.chunks import Chunk, Tables, streamed
-from evenhand.model.mentions import FIRM, FIRMNESS, Gender
 from evenhand.people.names import Name, clash, parse_name, same_full_name
-from evenhand.scratch import Scratch
+from evenhand.schema.chunks import Chunk, Tables, streamed
+from evenhand.schema.mentions import FIRM, FIRMNESS, Gender
+from evenhand.storage.scratch import Scratch
 
 _LABEL = ("gender", "evidence", "cue")
 _FIRMNESS = pl.col("evidence").replace_strict(FIRMNESS, default=FIRM, return_dtype=pl.Int8)

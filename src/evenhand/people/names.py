@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evenhand.english import lexicon
-from evenhand.model.mentions import Gender
+from evenhand.schema.mentions import Gender
 
 NUMERAL = re.compile(r"(?=[IVX]{2}|[IV]$)X{0,3}(IX|IV|V?I{0,3})")
 SUFFIXES = {"jr", "sr", "esq", "phd", "md"}

@@ -3,11 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from evenhand import wordlists
-from evenhand.english import lexicon
-from evenhand.model.generic import GENERIC
+from evenhand.english import lexicon, wordlists
 from evenhand.people import syntax
 from evenhand.people.references import Reference
+from evenhand.schema.generic import GENERIC
 
 LOOK_BACK = 120
 """Tokens before a "they" in which any group would be a likelier meaning than one person."""

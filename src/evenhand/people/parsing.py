@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc
 
-from evenhand.assets import load_parser
+from evenhand.english.assets import load_parser
 
 MAX_PARAGRAPH = 5_000
 PARAGRAPH_BREAK = re.compile(r"(?<=\S)[^\S\n]*\n[^\S\n]*\n\s*")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evenhand import wordlists
+from evenhand.english import wordlists
 from evenhand.people import syntax
 from evenhand.people.references import Reference
 

@@ -8,9 +8,9 @@ from spacy.tokens import Doc, Span, Token
 
 from evenhand.english import lexicon
 from evenhand.english.pronoun_pairs import PAIR
-from evenhand.model.mentions import Evidence, Gender, Kind
 from evenhand.people import syntax
 from evenhand.people.names import Name, bearers, parse_name
+from evenhand.schema.mentions import Evidence, Gender, Kind
 
 SAYS_NONBINARY = re.compile(r"non-?\s?binary|genderqueer|agender|gender-?fluid|they/them", re.IGNORECASE)
 

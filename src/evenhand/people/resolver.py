@@ -10,7 +10,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from evenhand.assets import RESOLVER
+from evenhand.english.assets import RESOLVER
 from evenhand.people import encoding, pairs
 from evenhand.people.boundaries import Mark
 from evenhand.people.encoding import Floats, Ints

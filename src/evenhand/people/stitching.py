@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from evenhand.model.mentions import FIRM, FIRMNESS, Evidence, Gender, Mention
 from evenhand.people.names import Name, bearers, clash, parse_name
+from evenhand.schema.mentions import FIRM, FIRMNESS, Evidence, Gender, Mention
 
 
 @dataclass(eq=False)

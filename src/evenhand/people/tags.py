@@ -4,11 +4,10 @@ import re
 
 from spacy.tokens import Doc, Token
 
-from evenhand import wordlists
-from evenhand.english import lexicon
-from evenhand.model.mentions import Kind
+from evenhand.english import lexicon, wordlists
 from evenhand.people.boundaries import Mark, tidy
 from evenhand.people.encoding import Floats, Window
+from evenhand.schema.mentions import Kind
 
 OUTSIDE = 0
 BEGIN: dict[Kind, int] = {"name": 1, "noun": 3, "pronoun": 5}

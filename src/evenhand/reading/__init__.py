@@ -5,9 +5,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from evenhand.model.documents import OPTIONAL_PARTS, Document, Skipped, field_name
-from evenhand.model.errors import EvenhandError
-from evenhand.model.settings import Settings
 from evenhand.reading.compose import Result
 from evenhand.reading.files import File, find_files, on_disk
 from evenhand.reading.formats import READABLE_SUFFIXES, blaming, format_of
@@ -17,6 +14,9 @@ from evenhand.reading.source import MAX_FILE_BYTES, Source, Unreadable, check_si
 from evenhand.reading.tables import tables_of
 from evenhand.reading.tables.table import Row, Table
 from evenhand.reading.traversal import Traversal
+from evenhand.schema.documents import OPTIONAL_PARTS, Document, Skipped, field_name
+from evenhand.schema.errors import EvenhandError
+from evenhand.schema.settings import Settings
 
 __all__ = [
     "MAX_FILE_BYTES",

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from evenhand.model.documents import OPTIONAL_PARTS
 from evenhand.reading.blocks import Block
+from evenhand.schema.documents import OPTIONAL_PARTS
 
 _NUMBER = (
     r"(\d+|[IVXLC]+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen"

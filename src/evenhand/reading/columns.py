@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evenhand.model.documents import field_name
 from evenhand.reading.source import Unreadable
 from evenhand.reading.tables.table import Table
+from evenhand.schema.documents import field_name
 
 _OF = r"(item|question|problem|reading|full|main|shared)?"
 _WORDING = r"(text|body|content|wording|html)?\d?"

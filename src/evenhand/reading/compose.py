@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from evenhand.model.documents import OPTIONAL_PARTS, Document, LeftOut, Section, Skipped
-from evenhand.model.settings import Settings
 from evenhand.reading.blocks import Block, clean, count_words
 from evenhand.reading.chapters import find_chapters, mark_chapter_lines
 from evenhand.reading.language import mark_languages
 from evenhand.reading.parts import mark_parts, part_named
 from evenhand.reading.positions import Positions
 from evenhand.reading.source import Source
+from evenhand.schema.documents import OPTIONAL_PARTS, Document, LeftOut, Section, Skipped
+from evenhand.schema.settings import Settings
 
 Result = Document | Skipped | LeftOut
 

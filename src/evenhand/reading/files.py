@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from evenhand.model.errors import EvenhandError
 from evenhand.reading.blocks import without_surrogates
 from evenhand.reading.formats import format_named
 from evenhand.reading.package import Package
 from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, check_size, suffix_of
+from evenhand.schema.errors import EvenhandError
 
 STANDARD_INPUT = Path("-")
 _CLUTTER = re.compile(

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from evenhand import wordlists
-from evenhand.model.documents import OPTIONAL_PARTS
+from evenhand.english import wordlists
 from evenhand.reading.blocks import Block
 from evenhand.reading.source import Unreadable
+from evenhand.schema.documents import OPTIONAL_PARTS
 
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1dff\u3040-\ud7af]|[\u0370-\u03ff]{3,}")

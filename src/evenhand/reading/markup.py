@@ -8,10 +8,10 @@ from typing import cast
 
 from lxml import etree
 
-from evenhand.model.documents import OPTIONAL_PARTS
 from evenhand.reading.blocks import Block, clean, is_note_mark
-from evenhand.reading.lines import paragraphs, runs_on
+from evenhand.reading.rejoining import paragraphs, runs_on
 from evenhand.reading.source import Unreadable
+from evenhand.schema.documents import OPTIONAL_PARTS
 
 Element = etree._Element
 

@@ -7,9 +7,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 
-from evenhand.model.documents import Anchor, Ignore
 from evenhand.reading.blocks import clean
 from evenhand.reading.source import Source
+from evenhand.schema.documents import Anchor, Ignore
 
 _WORD = re.compile(r"[^\W_]+")
 _SOURCE_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u00ad\u0300-\u036f])*")

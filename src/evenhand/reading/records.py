@@ -3,8 +3,8 @@
 import re
 from hashlib import blake2b
 
-from evenhand.model.documents import Document, Section
 from evenhand.reading.blocks import clean
+from evenhand.schema.documents import Document, Section
 
 
 def record(

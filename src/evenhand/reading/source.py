@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from bs4 import UnicodeDammit
 
-from evenhand.model.errors import EvenhandError
+from evenhand.schema.errors import EvenhandError
 
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 1_000 * MEGABYTE

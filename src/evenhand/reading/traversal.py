@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from evenhand.model.documents import Document, Skipped
-from evenhand.model.settings import Settings
 from evenhand.reading.blocks import without_surrogates
 from evenhand.reading.compose import Result
 from evenhand.reading.files import File, in_archive
@@ -21,6 +19,8 @@ from evenhand.reading.source import (
     check_size,
     suffix_of,
 )
+from evenhand.schema.documents import Document, Skipped
+from evenhand.schema.settings import Settings
 
 _MOST_LISTED = 5
 

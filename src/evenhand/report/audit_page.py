@@ -8,16 +8,16 @@ from pathlib import Path, PurePath
 
 import polars as pl
 
-from evenhand.model.audit import Results
-from evenhand.model.chunks import height
-from evenhand.model.corrections import COLUMNS
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.drawer import Drawer
 from evenhand.report.figures import Figures
 from evenhand.report.frame import write_page
 from evenhand.report.listings import list_cast, list_flags
 from evenhand.report.passages import EVIDENCE_NAMES, Excerpts
-from evenhand.report.workbook import MAX_ROWS
+from evenhand.report.spreadsheet import MAX_ROWS
+from evenhand.schema.audit import Results
+from evenhand.schema.chunks import height
+from evenhand.schema.corrections import COLUMNS
 
 MAX_SOURCES = 500
 """Of the files and rows that were skipped, and of each kind of part left out."""

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from evenhand.model.audit import Results
-from evenhand.model.chunks import streamed
-from evenhand.model.findings import Finding
 from evenhand.report.drawer import Count, Drawer, Rows, Source
-from evenhand.report.formats import label, sentence_case
+from evenhand.report.filters import label, sentence_case
+from evenhand.schema.audit import Results
+from evenhand.schema.chunks import streamed
+from evenhand.schema.findings import Finding
 
 _KEY = ("measure", "by", "group", "term", "count")
 _RANK = (pl.col("document").hash() ^ pl.col("start").hash(1)).hash(2) / 2.0**64

@@ -4,10 +4,10 @@ from typing import Any
 
 import polars as pl
 
-from evenhand.model.dictionary import DictionaryResults
-from evenhand.model.findings import Finding
 from evenhand.report.drawer import Count, Drawer, Passage
-from evenhand.report.formats import label
+from evenhand.report.filters import label
+from evenhand.schema.dictionary import DictionaryResults
+from evenhand.schema.findings import Finding
 
 MOST_OTHER_ENTRIES = 10_000
 """Entries that are not people are all listed up to here. Past it they would crowd out those that are."""

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from evenhand.model.findings import GENDERS, Finding
 from evenhand.report.charts import Bar, Bars, Chart, Estimate, Forest, Share, Shares
 from evenhand.report.counts import Counts, group_name
-from evenhand.report.formats import label, sentence_case
+from evenhand.report.filters import label, sentence_case
+from evenhand.schema.findings import GENDERS, Finding
 
 BALANCE = ("distribution", "distinct-people")
 MAX_BALANCE_GROUPS = 200

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from evenhand.report import formats
+from evenhand.report import filters
 from evenhand.report.drawer import Drawer
 
 # Teal and amber differ in lightness as well as hue, so they survive colour blindness and grey print.
@@ -26,7 +26,7 @@ def write_page(
 def write_template(path: Path, template: str, **context: Any) -> None:
     text = _environment().get_template(template).render(context)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(formats.writable(text), encoding="utf-8", newline="\n")
+    path.write_text(filters.writable(text), encoding="utf-8", newline="\n")
 
 
 @cache
@@ -51,13 +51,13 @@ def _environment() -> Environment:
     )
     environment.globals.update(static=_static, colours=COLOURS)
     environment.filters.update(
-        number=formats.number,
-        plural=formats.plural,
-        percent=formats.percent,
-        ratio=formats.ratio,
-        p_value=formats.p_value,
-        label=formats.label,
-        sentence_case=formats.sentence_case,
+        number=filters.number,
+        plural=filters.plural,
+        percent=filters.percent,
+        ratio=filters.ratio,
+        p_value=filters.p_value,
+        label=filters.label,
+        sentence_case=filters.sentence_case,
         script_data=_script_data,
     )
     return environment

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from evenhand.model.audit import Results
-from evenhand.model.chunks import Chunk, height, streamed
-from evenhand.model.findings import GENDERS
-from evenhand.model.places import in_section
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.drawer import Count, Drawer, Passage
-from evenhand.report.formats import label
+from evenhand.report.filters import label
 from evenhand.report.passages import Excerpts, Row, grounds, page_name
+from evenhand.schema.audit import Results
+from evenhand.schema.chunks import Chunk, height, streamed
+from evenhand.schema.findings import GENDERS
+from evenhand.schema.places import in_section
 
 CAST_SIZE = 10
 MAX_FLAGS = 2_000

@@ -7,12 +7,12 @@ from typing import Any
 
 import polars as pl
 
-from evenhand.model.audit import Results
-from evenhand.model.chunks import Chunk, height, streamed
-from evenhand.model.documents import Document, Section
-from evenhand.model.places import Places, in_section
 from evenhand.report.drawer import MAX_PASSAGE_CHARACTERS, Passage, Person, Rows, Source
-from evenhand.report.formats import label, sentence_case
+from evenhand.report.filters import label, sentence_case
+from evenhand.schema.audit import Results
+from evenhand.schema.chunks import Chunk, height, streamed
+from evenhand.schema.documents import Document, Section
+from evenhand.schema.places import Places, in_section
 
 EVIDENCE_NAMES = {
     "statement": "the text saying so",

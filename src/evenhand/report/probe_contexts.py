@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from evenhand.model.probe import GENDERS, WORD2VEC, ProbeResults
 from evenhand.report.drawer import MAX_PASSAGE_CHARACTERS, Count, Drawer, Passage
-from evenhand.report.formats import plural
+from evenhand.report.filters import plural
+from evenhand.schema.probe import GENDERS, WORD2VEC, ProbeResults
 
 Row = Mapping[str, Any]
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
-from evenhand.model.probe import GENDERS, PERIODS, TOO_FEW, UNDATED
 from evenhand.report.drawer import Count
 from evenhand.report.frame import COLOURS
 from evenhand.report.probe_contexts import SIDES, Contexts, Row
+from evenhand.schema.probe import GENDERS, PERIODS, TOO_FEW, UNDATED
 
 CATEGORY_COLOURS = ("#54408c", "#b4442e", "#1f6aa5", "#4c7a1e", "#8a5a00", "#a23b7a")
 _GENDER_COLOURS = {"female": COLOURS["female"], "male": "#b87400"}

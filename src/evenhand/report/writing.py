@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from evenhand.model.audit import Results
 from evenhand.report.audit_page import AuditPage
+from evenhand.report.audit_sheets import audit_sheets
 from evenhand.report.charts import write_charts
 from evenhand.report.passages import Excerpts
-from evenhand.report.sheets import audit_sheets
-from evenhand.report.workbook import write_workbook
+from evenhand.report.spreadsheet import write_workbook
+from evenhand.schema.audit import Results
 
 
 def write_report(results: Results, folder: Path) -> None:

@@ -1,9 +1,9 @@
 """A reviewer's side of an audit: correcting its labels, and checking a sample of them."""
 
 from evenhand.review.applying import apply_corrections
+from evenhand.review.cells import CORRECTION_HEADERS, parse_corrections
 from evenhand.review.changes import changed_findings
 from evenhand.review.sampling import SAMPLE_HEADERS, Accuracy, score_sample, write_sample
-from evenhand.review.sheets import CORRECTION_HEADERS, parse_corrections
 
 __all__ = [
     "CORRECTION_HEADERS",

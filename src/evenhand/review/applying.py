@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import polars as pl
 
-from evenhand.model.chunks import Tables, streamed
-from evenhand.model.corrections import Correction, Outcome
-from evenhand.review.flags import Row, StandingFlags, needs_a_person, needs_no_name
+from evenhand.review.cells import spelled
+from evenhand.review.dismissals import Row, StandingFlags, needs_a_person, needs_no_name
 from evenhand.review.matching import Finder, NoMatch, Reference, Span, with_names
-from evenhand.review.sheets import spelled
-from evenhand.scratch import Scratch
-from evenhand.sentences import plural
+from evenhand.schema.chunks import Tables, streamed
+from evenhand.schema.corrections import Correction, Outcome
+from evenhand.stats.phrasing import plural
+from evenhand.storage.scratch import Scratch
 
 _EDITED = ("person", "name", "gender", "evidence", "cue", "animal", "generic")
 _READ = ("row", "document", "start", "end", "text", "marked", "possession", "sentence_start")

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from evenhand.model.corrections import Change
-from evenhand.model.findings import Finding
+from evenhand.schema.corrections import Change
+from evenhand.schema.findings import Finding
 
 
 def changed_findings(before: Sequence[Finding], after: Sequence[Finding]) -> list[Change]:

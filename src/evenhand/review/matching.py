@@ -11,7 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import polars as pl
 
-from evenhand.model.chunks import Chunk
+from evenhand.schema.chunks import Chunk
 
 Owner = TypeVar("Owner", bound=Hashable)
 

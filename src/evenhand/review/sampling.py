@@ -10,14 +10,14 @@ from typing import Any
 
 import polars as pl
 
-from evenhand import stats
-from evenhand.model.audit import Results
-from evenhand.model.chunks import streamed
-from evenhand.model.errors import EvenhandError
-from evenhand.model.findings import GENDERS
-from evenhand.model.places import in_section
+from evenhand.review.cells import Rows, offset, protect, spelled, unprotect
 from evenhand.review.matching import plain
-from evenhand.review.sheets import Rows, offset, protect, spelled, unprotect
+from evenhand.schema.audit import Results
+from evenhand.schema.chunks import streamed
+from evenhand.schema.errors import EvenhandError
+from evenhand.schema.findings import GENDERS
+from evenhand.schema.places import in_section
+from evenhand.stats import counts as stats
 
 SAMPLE_HEADERS = ("correct", "label", "mention", "start")
 

@@ -44,13 +44,14 @@ def command(
     Finished work is kept in the output folder, so the same command carries on after an interruption,
     and after a revision does only what has changed.
     """
-    from evenhand import assets, folders, store
     from evenhand.cli import summary
-    from evenhand.config import find_config, load_settings
+    from evenhand.english import assets
     from evenhand.execution import Workers
-    from evenhand.pipeline import measuring
     from evenhand.reading import read
-    from evenhand.result import Audit
+    from evenhand.schema.settings_file import find_config, load_settings
+    from evenhand.storage import folders, saved_audit
+    from evenhand.workflows.audit import measuring
+    from evenhand.workflows.audit.result import Audit
 
     flags = options.given(
         text_columns=text_columns,
@@ -67,8 +68,8 @@ def command(
     )
     settings = load_settings(config, **flags)
     where = Workers(workers, scheduler)
-    with folders.working(output, store.KIND), ExitStack() as until_shown:
-        earlier = store.saved_corrections(output)
+    with folders.working(output, saved_audit.KIND), ExitStack() as until_shown:
+        earlier = saved_audit.saved_corrections(output)
         rows = measuring.read_corrections(corrections) if corrections else []
         if settings_file := find_config(config):
             console.say(f"Settings from {settings_file}")
@@ -78,7 +79,7 @@ def command(
         ):
             items = read(paths, settings)
             assets.import_spacy_alone()
-            from evenhand.pipeline.auditing import audit_in
+            from evenhand.workflows.audit.auditing import audit_in
 
             run = until_shown.enter_context(audit_in(output, items, settings, where, rows, progress))
             progress("Writing the report", 0, None)

@@ -33,10 +33,10 @@ def command(
 
     Exits with 0 when there are no flags, 1 when there are some, and 2 on an error. No file is changed.
     """
-    from evenhand import assets
+    from evenhand.english import assets
 
     assets.import_spacy_alone()
-    from evenhand.checking import FORMATS, check_settings, run_check
+    from evenhand.workflows.check import FORMATS, check_settings, run_check
 
     chosen = options.given(
         text_columns=text_columns, include=include, enable=enable, disable=disable, allow=allow

@@ -20,9 +20,10 @@ def command(
 
     Each later audit is compared with the first.
     """
-    from evenhand import comparing, folders
-    from evenhand.model.comparison import FLAG_STATUSES
-    from evenhand.sentences import change_in_words
+    from evenhand.schema.comparison import FLAG_STATUSES
+    from evenhand.stats.phrasing import change_in_words
+    from evenhand.storage import folders
+    from evenhand.workflows import compare as comparing
 
     folders.check_output(output, comparing.KIND)
     comparison = comparing.compare(audits)

@@ -8,7 +8,7 @@ from evenhand.cli import console, options
 from evenhand.cli.commands.audit import Method
 
 if TYPE_CHECKING:
-    from evenhand.model.dictionary import DictionaryResults
+    from evenhand.schema.dictionary import DictionaryResults
 
 _MOST_SKIPPED_SHOWN = 5
 
@@ -38,13 +38,15 @@ def command(
     config: options.Config = None,
 ) -> None:
     """Measure how a dictionary or glossary defines people, and list the entries to rewrite."""
-    from evenhand import assets, folders
+    from evenhand.english import assets
+    from evenhand.storage import folders
 
     assets.import_spacy_alone()
     from evenhand.cli.summary import show_report
-    from evenhand.config import find_config, load_settings
-    from evenhand.dictionary import api, pipeline
-    from evenhand.dictionary.sources import Columns
+    from evenhand.schema.settings_file import find_config, load_settings
+    from evenhand.workflows.dictionary import result as api
+    from evenhand.workflows.dictionary import run as pipeline
+    from evenhand.workflows.dictionary.sources import Columns
 
     settings = load_settings(
         config, **options.given(method=method, name_guess=name_guess, disable=disable, allow=allow)

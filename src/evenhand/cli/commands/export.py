@@ -21,10 +21,10 @@ def command(
 
     The originals are never changed. The workbook and the charts are already in the audit's folder.
     """
-    from evenhand import store
     from evenhand.report import write_commented_copies
+    from evenhand.storage import saved_audit
 
-    copies = write_commented_copies(store.open_in_place(folder), output or folder / "commented", source)
+    copies = write_commented_copies(saved_audit.open_in_place(folder), output or folder / "commented", source)
     for copy in copies:
         if copy.problem:
             warn(f"No copy of {copy.source}: {copy.problem}")

@@ -9,7 +9,7 @@ from typer import Option
 
 from evenhand.cli import options
 from evenhand.cli.console import plural, say, warn
-from evenhand.model.documents import Document, LeftOut, Skipped
+from evenhand.schema.documents import Document, LeftOut, Skipped
 
 
 def command(
@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Print the text as it will be audited, to check that a file is read rightly."""
     from evenhand import reading
-    from evenhand.config import load_settings
+    from evenhand.schema.settings_file import load_settings
 
     settings = load_settings(config, **options.given(text_columns=text_columns, include=include))
     try:

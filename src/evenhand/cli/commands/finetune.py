@@ -33,9 +33,9 @@ def command(
     config: options.Config = None,
 ) -> None:
     """Fine-tune BERT on a text, for `probe` to study. Needs the bert extra."""
-    from evenhand.model.probe_training import DEFAULT_MODEL
-    from evenhand.probes.api import run_finetune
-    from evenhand.probes.running import Watcher
+    from evenhand.schema.probe_training import DEFAULT_MODEL
+    from evenhand.workflows.probes.result import run_finetune
+    from evenhand.workflows.probes.running import Watcher
 
     choices = options.given(
         epochs=epochs,

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from evenhand.cli import console, options
-from evenhand.model.errors import EvenhandError
+from evenhand.schema.errors import EvenhandError
 
 if TYPE_CHECKING:
-    from evenhand.model.probe import ProbeResults
+    from evenhand.schema.probe import ProbeResults
 
 _SHOWN = {
     "similarity": "Cosine similarity to woman / man words",
@@ -62,9 +62,9 @@ def command(
 ) -> None:
     """Study how BERT relates a text's gender words to home, work and achievement. Needs the bert extra."""
     from evenhand.cli.summary import show_report
-    from evenhand.probes.api import run_probe
-    from evenhand.probes.periods import read_overrides
-    from evenhand.probes.running import Watcher
+    from evenhand.workflows.probes.periods import read_overrides
+    from evenhand.workflows.probes.result import run_probe
+    from evenhand.workflows.probes.running import Watcher
 
     choices = options.given(
         sample=sample,

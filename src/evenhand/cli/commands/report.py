@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from evenhand.cli import options
-from evenhand.model.errors import EvenhandError
+from evenhand.schema.errors import EvenhandError
 
 
 def command(
@@ -17,11 +17,11 @@ def command(
     Takes seconds, since the text is not read again. The original labels are kept, and a file of
     corrections replaces the one applied before.
     """
-    from evenhand import folders, store
-    from evenhand.api import Audit, load
     from evenhand.cli import summary
-    from evenhand.config import choices
-    from evenhand.pipeline import measuring
+    from evenhand.schema.settings_file import choices
+    from evenhand.storage import folders, saved_audit
+    from evenhand.workflows.audit import measuring
+    from evenhand.workflows.audit.run import Audit, load
 
     flags = options.given(by=by, cluster_by=cluster_by, animals=animals, agency_lexicon=agency_lexicon)
     if folders.read_summary(folder)["kind"] == "dictionary":
@@ -33,14 +33,14 @@ def command(
         summary.show_report(folder)
         return
 
-    with folders.working(folder, store.KIND) as work:
-        saved = store.open_in_place(folder)
+    with folders.working(folder, saved_audit.KIND) as work:
+        saved = saved_audit.open_in_place(folder)
         earlier = [item.correction for item in saved.corrections.outcomes] if saved.corrections else []
         rows = measuring.read_corrections(corrections) if corrections else None
         with folders.explained(folder), folders.scratch_in(work) as scratch:
             results = measuring.remeasure(saved, replace(saved.settings, **choices(flags)), rows, scratch)
             Audit(results).save(folder)
         if not results.corrections:
-            summary.show_audit(store.open_in_place(folder))
+            summary.show_audit(saved_audit.open_in_place(folder))
     summary.show_corrections(results, earlier)
     summary.show_report(folder)

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from evenhand.cli import console, options
-from evenhand.model.errors import EvenhandError
+from evenhand.schema.errors import EvenhandError
 
 
 def command(
@@ -20,12 +20,13 @@ def command(
     ] = None,
 ) -> None:
     """Draw random mentions to check in a spreadsheet, or score the filled sheet."""
-    from evenhand import review, store
-    from evenhand.pipeline.measuring import read_sheet
+    from evenhand import review
+    from evenhand.storage import saved_audit
+    from evenhand.workflows.audit.measuring import read_sheet
 
     if score and output:
         raise EvenhandError("--score reads a sheet and -o writes one. Give only one of them.")
-    results = store.open_in_place(folder)
+    results = saved_audit.open_in_place(folder)
     if not score:
         sheet = output or folder / "sample.csv"
         drawn = review.write_sample(results, sheet, size, seed)

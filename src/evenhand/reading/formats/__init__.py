@@ -5,9 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 
-from evenhand.model.documents import Skipped
-from evenhand.model.errors import EvenhandError
-from evenhand.model.settings import Settings
 from evenhand.reading.compose import Result
 from evenhand.reading.source import (
     MAX_FILE_BYTES,
@@ -17,6 +14,9 @@ from evenhand.reading.source import (
     Unreadable,
     damaged,
 )
+from evenhand.schema.documents import Skipped
+from evenhand.schema.errors import EvenhandError
+from evenhand.schema.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
-from evenhand.model.documents import Skipped
-from evenhand.model.settings import Settings
 from evenhand.reading.blocks import Block, clean
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Element, Walker, name_of, parse_html, text_of
 from evenhand.reading.package import Package, resolve
 from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, check_size, damaged
+from evenhand.schema.documents import Skipped
+from evenhand.schema.settings import Settings
 
 _KIND = "an EPUB book"
 # Publishers scramble embedded fonts with these two, and the text stays open.

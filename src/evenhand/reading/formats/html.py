@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from evenhand.model.settings import Settings
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Walker, parse_html
 from evenhand.reading.positions import Positions, blanked, needs_positions
 from evenhand.reading.source import Source
+from evenhand.schema.settings import Settings
 
 _MARKUP = re.compile(
     r"<!--.*?(-->|\Z)|<(script|style|title)\b[^<>]*(?<!/)>.*?(</\2>|\Z)|</?[a-z!?][^<>]*>|&#?\w+;",

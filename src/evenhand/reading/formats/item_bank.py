@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from html import unescape
 
-from evenhand.model.documents import LeftOut, Skipped, field_name
-from evenhand.model.settings import Settings
 from evenhand.reading import columns
 from evenhand.reading.blocks import clean
 from evenhand.reading.compose import Result
-from evenhand.reading.lines import paragraphs
 from evenhand.reading.markup import Walker, parse_html
 from evenhand.reading.records import Passages, record
+from evenhand.reading.rejoining import paragraphs
 from evenhand.reading.source import Source, Unreadable
 from evenhand.reading.tables import tables_of
 from evenhand.reading.tables.table import Table
+from evenhand.schema.documents import LeftOut, Skipped, field_name
+from evenhand.schema.settings import Settings
 
 _HTML = re.compile(
     r"</(p|div|span|b|i|u|em|strong|li|td|su[bp]|a|font|h\d)>|<(br|p) ?/?>|<img ", re.IGNORECASE

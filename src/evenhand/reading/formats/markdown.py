@@ -12,12 +12,12 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from evenhand.model.settings import Settings
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.formats.html import blank_tags
 from evenhand.reading.markup import Walker, parse_html
 from evenhand.reading.positions import Positions, blanked, needs_positions
 from evenhand.reading.source import Source, Unreadable
+from evenhand.schema.settings import Settings
 
 _LINE = "data-source-line"
 _MAX_NESTING = 60

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from evenhand.model.settings import Settings
 from evenhand.reading.blocks import COLOUR_CODE
 from evenhand.reading.compose import Result, compose
-from evenhand.reading.lines import paragraphs
 from evenhand.reading.positions import Positions, blanked, needs_positions
+from evenhand.reading.rejoining import paragraphs
 from evenhand.reading.source import Source
+from evenhand.schema.settings import Settings
 
 
 def read(source: Source, settings: Settings) -> Iterator[Result]:

@@ -7,8 +7,6 @@ from pathlib import PurePath
 
 from lxml import etree
 
-from evenhand.model.documents import LeftOut, Skipped, field_name
-from evenhand.model.settings import Settings
 from evenhand.reading.blocks import Block, clean, count_words
 from evenhand.reading.compose import Result, assemble
 from evenhand.reading.files import File
@@ -17,6 +15,8 @@ from evenhand.reading.markup import Element, Walker, name_of, parse_html, parse_
 from evenhand.reading.package import resolve
 from evenhand.reading.records import Passages
 from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, suffix_of
+from evenhand.schema.documents import LeftOut, Skipped, field_name
+from evenhand.schema.settings import Settings
 
 _MANIFEST = "imsmanifest.xml"
 _XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"

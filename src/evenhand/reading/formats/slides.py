@@ -8,13 +8,13 @@ from typing import Any
 import pptx
 from pptx.oxml.ns import qn
 
-from evenhand.model.documents import Skipped
-from evenhand.model.settings import Settings
 from evenhand.reading.blocks import Block
 from evenhand.reading.compose import Result, compose, list_ranges
 from evenhand.reading.markup import Element, describes_picture, name_of, parse_xml
 from evenhand.reading.package import Package
 from evenhand.reading.source import Source
+from evenhand.schema.documents import Skipped
+from evenhand.schema.settings import Settings
 
 # These repeat on every slide, as a running head does.
 _FURNITURE = ("ftr", "hdr", "dt", "sldNum", "sldImg")

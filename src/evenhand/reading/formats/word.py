@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 import docx
 from docx.oxml.ns import qn
 
-from evenhand.model.documents import Skipped
-from evenhand.model.settings import Settings
 from evenhand.reading.blocks import Block, clean, is_note_mark
 from evenhand.reading.compose import Result, compose
-from evenhand.reading.lines import runs_on
 from evenhand.reading.markup import Element, describes_picture, name_of, parse_xml, text_of
 from evenhand.reading.package import Package
+from evenhand.reading.rejoining import runs_on
 from evenhand.reading.source import Source
+from evenhand.schema.documents import Skipped
+from evenhand.schema.settings import Settings
 
 # A text box is stored twice, the second time as a fallback for old versions of Word.
 _UNSEEN = frozenset(

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress, count, islice, pairwise, zip_longest
 
-from evenhand.model.documents import field_name
 from evenhand.reading.blocks import SENTENCE_END, clean, count_words
 from evenhand.reading.tables.packed import Packed
 from evenhand.reading.tables.table import IsExpected, Rows, Table
+from evenhand.schema.documents import field_name
 
 NumberedCells = tuple[int, list[str]]
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from evenhand.model.documents import field_name
 from evenhand.reading.blocks import without_surrogates
 from evenhand.reading.source import Source, Unreadable
 from evenhand.reading.tables.packed import Packed
 from evenhand.reading.tables.table import IsExpected, Rows, Table
+from evenhand.schema.documents import field_name
 
 # Numbers stay as they were written, so that an id of 1.10 is not 1.1.
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from evenhand.model.documents import field_name
 from evenhand.reading.blocks import count_words
 from evenhand.reading.tables.packed import Packed
+from evenhand.schema.documents import field_name
 
 IsExpected = Callable[[str], bool]
 """Tells whether a column of this name is one that the caller is looking for."""

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import polars as pl
 
-from evenhand.model.audit import Results
-from evenhand.model.chunks import height
-from evenhand.model.errors import EvenhandError
 from evenhand.report.comments.anchoring import Comment
-from evenhand.report.formats import writable
+from evenhand.report.filters import writable
 from evenhand.report.passages import Excerpts, Row, located
+from evenhand.schema.audit import Results
+from evenhand.schema.chunks import height
+from evenhand.schema.errors import EvenhandError
 
 _MODULES = {".docx": "word", ".pdf": "pdf"}
 

@@ -10,16 +10,16 @@ from typing import Any
 
 import pypdfium2
 
-from evenhand.model.documents import LeftOut, Skipped
-from evenhand.model.settings import Settings
 from evenhand.reading.blocks import Block, clean, count_words
 from evenhand.reading.compose import Result, compose, list_ranges
 from evenhand.reading.formats.pdf.furniture import remove_furniture
 from evenhand.reading.formats.pdf.order import in_reading_order
 from evenhand.reading.formats.pdf.page import Page, read_page
 from evenhand.reading.formats.pdf.paragraphs import Paragraph, blocks_of, find_paragraphs
-from evenhand.reading.lines import Vocabulary
+from evenhand.reading.rejoining import Vocabulary
 from evenhand.reading.source import MAX_PAGES, Source, Unreadable, damaged
+from evenhand.schema.documents import LeftOut, Skipped
+from evenhand.schema.settings import Settings
 
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 _OCR = "run OCR on it first, with OCRmyPDF or Acrobat for example"

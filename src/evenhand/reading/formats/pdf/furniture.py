@@ -12,7 +12,7 @@ from evenhand.reading.chapters import CHAPTER_LABEL
 from evenhand.reading.formats.pdf.lines import Line
 from evenhand.reading.formats.pdf.order import bands_of
 from evenhand.reading.formats.pdf.page import Page
-from evenhand.reading.lines import LIST_MARKER
+from evenhand.reading.rejoining import LIST_MARKER
 
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})(?<=[ivx])"
 _NUMBER = re.compile(rf"\b(\d{{1,5}}|{_ROMAN})\b")

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from evenhand.reading.blocks import LEADER
 from evenhand.reading.formats.pdf.lines import Line, merged
-from evenhand.reading.lines import LIST_MARKER, Vocabulary
+from evenhand.reading.rejoining import LIST_MARKER, Vocabulary
 
 Band = list[Line]
 """The pieces of text that are level with one another, from left to right."""

@@ -10,7 +10,7 @@ from evenhand.reading.blocks import CAPTION, SENTENCE_END, Block
 from evenhand.reading.chapters import CHAPTER_LABEL
 from evenhand.reading.formats.pdf.lines import Line
 from evenhand.reading.formats.pdf.page import Page
-from evenhand.reading.lines import LIST_MARKER, Vocabulary, runs_on
+from evenhand.reading.rejoining import LIST_MARKER, Vocabulary, runs_on
 
 _NOTE_OPENING = re.compile(r"(\d{1,3}\.?|[*†‡]) ?[A-Z“\"]")
 _LONGEST_INTERRUPTION = 12

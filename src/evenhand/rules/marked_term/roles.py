@@ -1,0 +1,135 @@
+"""Marked nouns for a job or role: "policeman", "stewardess"."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Span, Token
+
+from evenhand.english import wordlists
+from evenhand.english.edits import Edit, as_edit, following, plain, replace, word_after, word_before
+from evenhand.english.grammar import (
+    QUANTIFIERS,
+    UNSPECIFIC,
+    children,
+    clauses,
+    determiner,
+    equated,
+    first_conjunct,
+    is_name,
+    is_past,
+    is_predicate,
+    is_subject,
+    modal,
+)
+from evenhand.english.marked_nouns import MarkedNoun, marked_nouns, states_gender
+from evenhand.english.they import UnsafeError, they_changes
+from evenhand.rules.generic_pronoun import generic_pronouns_of
+from evenhand.rules.passage import HE, SHE, Passage
+from evenhand.rules.rule import Hit
+
+_TOKENS_REMEMBERED = 300
+_SUCH_AS = ("including", "like", "as")
+
+
+def marked_roles(passage: Passage) -> Iterator[Hit]:
+    found = [(span, marked_nouns()[plain(span.text)]) for span in passage.terms(tuple(marked_nouns()))]
+    particular = {span.start: noun for span, noun in found if _is_particular(passage, span, noun)}
+    for span, noun in found:
+        if span.start in particular or _names_both_sexes(span, noun) or _is_a_name_or_an_office(span, noun):
+            continue
+        # Once the text has brought in a particular fisherman, "the fisherman" is he.
+        nearby = (
+            other for start, other in particular.items() if abs(start - span.start) < _TOKENS_REMEMBERED
+        )
+        is_definite = determiner(span[-1]) not in ("", *UNSPECIFIC)
+        if not is_definite or noun not in nearby:
+            message = f'"{span.text}" marks a sex in a word for anyone in that role.'
+            yield Hit(span, message, _rewrite(passage, span, noun), (noun.singular,))
+
+
+def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
+    """The text shows that it means one man or woman, for whom the marked word is simply true."""
+    head = span[-1]
+    if determiner(head) in QUANTIFIERS or generic_pronouns_of(passage, head):
+        return False
+    if passage.in_story(head):
+        return not noun.plural or bool(children(head, "det", "poss", "nummod") or equated(head))
+    is_an_account = passage.in_narrative(head) if noun.plural else passage.among_events(head)
+    if (is_an_account and _took_part(head, noun)) or (not noun.plural and _is_identified(head)):
+        return True
+    if head.dep_ in ("attr", "oprd") and head.head.dep_ == "xcomp":
+        return False  # "Wants to be a fireman" names the job.
+    if any(is_name(other) or other.lower_ in HE | SHE or states_gender(other) for other in equated(head)):
+        return True
+    if noun.plural:
+        return False
+    return any(m.kind == "name" or (m.kind == "pronoun" and m.marked) for m in passage.chain(head))
+
+
+def _took_part(head: Token, noun: MarkedNoun) -> bool:
+    """ "A fireman told me", "these two seamen", "statesmen such as Clay": certain men, in a true account."""
+    if not noun.plural:
+        verb = next(clauses(head), None)
+        return verb is not None and is_past(verb) and not is_predicate(first_conjunct(head))
+    examples = (name for word in children(head, "prep") if word.lower_ in _SUCH_AS for name in word.children)
+    is_counted = bool(children(head, "nummod")) or determiner(head) in ("these", "both")
+    return is_counted or any(map(is_name, examples))
+
+
+def _is_identified(head: Token) -> bool:
+    """ "A spokesman said", "a spokeswoman for Unesco", "her fisherman father"."""
+    after = following(head)
+    if after is not None and after.tag_ == "NN" and after.sent == head.sent and states_gender(after):
+        return True
+    if not is_subject(head) or modal(head.head):
+        return False
+    bodies = (body for word in children(head, "prep") if word.lower_ == "for" for body in word.children)
+    spoke = is_past(head.head) and head.head.lemma_ in wordlists.words("speech-verbs.tsv")
+    return spoke or any(map(is_name, bodies))
+
+
+def _is_a_name_or_an_office(span: Span, noun: MarkedNoun) -> bool:
+    """ "Foreman won the fight", "chairman of the Joint Chiefs"."""
+    head = span[-1]
+    if head.is_title and not noun.plural and head.pos_ == "PROPN" and head.dep_ != "ROOT":
+        return True
+    bodies = [body for of in children(head, "prep") if of.lower_ == "of" for body in children(of, "pobj")]
+    return noun.neutral == "chair" and any(map(is_name, bodies))
+
+
+def _names_both_sexes(span: Span, noun: MarkedNoun) -> bool:
+    """ "Servicemen and women" and "actors and actresses" leave nobody out."""
+    doc, word = span.doc, plain(span.text)
+    neighbours = []
+    for joiner, beyond in ((span.start - 1, span.start - 2), (span.end, span.end + 1)):
+        if 0 <= beyond < len(doc) and doc[joiner].lower_ in ("and", "or", "/"):
+            neighbours.append(doc[beyond].lower_.lstrip("-"))
+    for other in (*neighbours, *(conjunct.lower_ for conjunct in span[-1].conjuncts)):
+        listed = marked_nouns().get(other)
+        is_counterpart = listed is not None and listed.neutral == noun.neutral and other != word
+        is_unsuffixed = "ess" in word and other != word and other.startswith(word[: word.rindex("ess") - 1])
+        is_shortened = other in ("women", "woman") and word.endswith(("men", "man")) and other in neighbours
+        if is_counterpart or is_unsuffixed or is_shortened:
+            return True
+    return False
+
+
+def _rewrite(passage: Passage, span: Span, noun: MarkedNoun) -> Edit | None:
+    head = span[-1]
+    modifies = head.dep_ in ("compound", "amod", "nmod") or "-" in (word_before(span[0]), word_after(head))
+    if modifies and noun.neutral == "first-year student":
+        return as_edit(replace(span, "first-year"))
+    mark = following(head)
+    owns = mark is not None and mark.tag_ == "POS"
+    if (modifies and " " in noun.neutral) or (owns and " of " in noun.neutral):
+        return None
+    changes = replace(span, noun.neutral)
+    if mark is not None and owns and noun.plural:
+        changes[mark] = mark.text[0] + ("" if noun.neutral.endswith("s") else "s")
+    if states_gender(head):
+        # "Her" was right for a stewardess, and would be generic she for a flight attendant.
+        pronouns = generic_pronouns_of(passage, head)
+        try:
+            changes |= they_changes([pronoun for pronoun in pronouns if pronoun.sent == head.sent])
+        except UnsafeError:
+            return None
+    return as_edit(changes)

@@ -1,0 +1,147 @@
+"""What reading hands to the rest of the pipeline."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+OPTIONAL_PARTS = ("contents", "index", "references", "credits", "code", "feedback", "other-languages")
+"""What is left out unless `Settings.include` names it."""
+
+
+@lru_cache(maxsize=1024)
+def field_name(written: str) -> str:
+    """A column's one spelling: "Grade Level", "gradeLevel" and "GRADE-LEVEL" are "grade_level"."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", written)
+    return "_".join(re.findall(r"[^\W_]+", spaced.casefold())) or written.strip()
+
+
+def lies_in(spans: Sequence[tuple[int, int]], offset: int) -> bool:
+    """For spans that are in order and do not overlap."""
+    index = bisect_right(spans, offset, key=lambda span: span[0])
+    return index > 0 and offset < spans[index - 1][1]
+
+
+@dataclass(frozen=True)
+class Section:
+    """A stretch of a document's text. Sections are in order, never overlap, and cover the text."""
+
+    start: int
+    end: int
+    heading: str | None = None
+    page: str | None = None
+    """The printed page label ("xii", "41"), or "slide 3", "row 7", "line 7" or "item Q1"."""
+    chapter: str | None = None
+    kind: str = "body"
+    """One of body, caption, alt-text, footnote, sidebar and notes, or an included optional part."""
+
+
+class Slot(NamedTuple):
+    """A stretch of text that the page's layout gives a role. Slots are in order and never overlap."""
+
+    start: int
+    end: int
+    role: Literal["heading", "header-row", "row", "list-item", "passage", "option", "feedback"]
+    """A table's row is one slot, in which a blank line parts the cells."""
+
+
+class SharedPassage(NamedTuple):
+    """A passage that an item asks about, and that an earlier item holds at the start of its text."""
+
+    holder: str
+    text: str
+
+
+class Anchor(NamedTuple):
+    """From `offset` to the next anchor, the text runs in step with this line of the source file."""
+
+    offset: int
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Ignore:
+    """A stretch in which the author has switched off some rules, or all when `rules` is empty."""
+
+    start: int
+    end: int
+    rules: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Location:
+    """Where a character came from. Lines and columns count from 1, and columns count characters."""
+
+    line: int | None
+    column: int | None
+    place: str | None
+    """For a file without lines: "page xii", "slide 3", "row 7", "item Q1", else the nearest heading."""
+
+
+@dataclass(frozen=True)
+class Document:
+    """A book, a chapter file or an exam item. A blank line in `text` always ends a paragraph."""
+
+    id: str
+    source: str
+    text: str
+    sections: tuple[Section, ...] = ()
+    metadata: dict[str, str] = field(default_factory=dict)
+    """Keys are spelled by `field_name`."""
+    is_record: bool = False
+    """True for a row or an item, which learns nothing about its people from its neighbours."""
+    anchors: tuple[Anchor, ...] = field(default=(), repr=False)
+    ignores: tuple[Ignore, ...] = ()
+    quotations: tuple[tuple[int, int], ...] = ()
+    """Start and end of each block quotation."""
+    slots: tuple[Slot, ...] = ()
+    passage: SharedPassage | None = None
+
+    def section_at(self, offset: int) -> Section | None:
+        index = bisect_right(self.sections, offset, key=lambda section: section.start)
+        return self.sections[index - 1] if index else None
+
+    def locate(self, offset: int) -> Location:
+        """Lead an offset in `text` back to the user's file."""
+        section = self.section_at(offset)
+        place = None
+        if section and section.page:
+            is_named = re.search(r"\b(slide|row|line|record|item) ", section.page)
+            place = section.page if is_named else f"page {section.page}"
+        elif section:
+            place = section.heading
+        index = bisect_right(self.anchors, offset, key=lambda anchor: anchor.offset)
+        if not index:
+            return Location(None, None, place)
+        anchor = self.anchors[index - 1]
+        return Location(anchor.line, anchor.column + offset - anchor.offset, place)
+
+    def is_ignored(self, offset: int, rule: str) -> bool:
+        return any(
+            ignore.start <= offset < ignore.end and (not ignore.rules or rule in ignore.rules)
+            for ignore in self.ignores
+        )
+
+    def is_quoted(self, offset: int) -> bool:
+        return lies_in(self.quotations, offset)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A file, or part of one, that could not be read."""
+
+    source: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A part that was read and set aside on purpose, such as an index."""
+
+    source: str
+    kind: str
+    heading: str | None
+    words: int

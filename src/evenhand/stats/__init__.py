@@ -1,0 +1,1 @@
+"""Tests, intervals, verdicts and their wording."""

@@ -1,0 +1,1 @@
+"""Output folders, the cache, scratch space and saved tables."""

@@ -1,0 +1,73 @@
+"""Results kept by what they were computed from, so that a stopped or changed run repeats no work."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from evenhand.schema.errors import EvenhandError
+
+
+class Kept:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        # A kill still loses nothing. A power cut may damage the file, which costs only time.
+        database.execute("PRAGMA synchronous = OFF")
+        database.execute("PRAGMA auto_vacuum = FULL")
+        database.execute("PRAGMA secure_delete = ON")
+        database.execute("CREATE TABLE IF NOT EXISTS kept (scope, key, value, PRIMARY KEY (scope, key))")
+        database.execute("CREATE TEMPORARY TABLE wanted (scope, key, PRIMARY KEY (scope, key)) WITHOUT ROWID")
+
+    def get(self, scope: str, key: bytes) -> bytes | None:
+        query = "SELECT value FROM kept WHERE scope = ? AND key = ?"
+        row = self._database.execute(query, (scope, key)).fetchone()
+        return row[0] if row else None
+
+    def put(self, scope: str, items: Iterable[tuple[bytes, bytes]]) -> None:
+        """All or none."""
+        with self._database:
+            self._database.executemany(
+                "REPLACE INTO kept VALUES (?, ?, ?)", [(scope, *item) for item in items]
+            )
+
+    def want(self, scope: str, key: bytes) -> None:
+        """Spares a result, present or to come, from `drop_unwanted`."""
+        self._database.execute("REPLACE INTO wanted VALUES (?, ?)", (scope, key))
+
+    def drop_unwanted(self) -> None:
+        wanted = "SELECT 1 FROM wanted WHERE scope = kept.scope AND key = kept.key"
+        with self._database:
+            self._database.execute(f"DELETE FROM kept WHERE NOT EXISTS ({wanted})")
+
+
+@contextmanager
+def open_kept(work: Path) -> Iterator[Kept]:
+    """A damaged file is started afresh."""
+    path = work / "kept.sqlite"
+    is_empty = False
+    try:
+        if path.exists() and not _is_sound(path):
+            path.unlink()
+        with closing(sqlite3.connect(path)) as database:
+            kept = Kept(database)
+            try:
+                yield kept
+            finally:
+                is_empty = not database.execute("SELECT 1 FROM kept LIMIT 1").fetchone()
+    except sqlite3.DatabaseError as error:
+        raise EvenhandError(
+            f"cannot keep work in {work}: {error}. Check its permissions and free space."
+        ) from error
+    finally:
+        if is_empty:  # a run that was refused leaves no folder behind
+            path.unlink()
+
+
+def _is_sound(path: Path) -> bool:
+    with closing(sqlite3.connect(path)) as database:
+        try:
+            return bool(database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+        except sqlite3.OperationalError:  # a full disk, say, which is no reason to lose the file
+            raise
+        except sqlite3.DatabaseError:
+            return False

@@ -1,0 +1,210 @@
+"""Output folders: which may be written to, and how one result replaces another.
+
+A result is written to a hidden folder inside the output folder, and one rename marks it complete.
+Only then do its files move into place. If that is cut short, the next read or write finishes it.
+`audit.json` lists the files that are ours; any other file is the user's and is never removed.
+Another hidden folder holds the lock, and whatever a run keeps so that the next need not do it again.
+"""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import count, takewhile
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from evenhand.schema.errors import EvenhandError
+
+FORMAT_VERSION = 1
+SUMMARY = "audit.json"
+
+_STAGING = ".evenhand-writing-"
+_READY = ".evenhand-ready"
+_WORK = ".evenhand-work"
+_LOCK = "lock"
+_LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_DESCRIPTIONS = {
+    "audit": "an audit",
+    "dictionary": "a dictionary audit",
+    "comparison": "a comparison",
+    "probe": "a probe",
+    "model": "a fine-tuned model",
+}
+
+
+def check_output(folder: Path, kind: str) -> None:
+    """Refuse a folder that is in use, cannot be written, or holds anything but a result of this kind."""
+    with working(folder, kind):
+        pass
+
+
+@contextmanager
+def working(folder: Path, kind: str) -> Iterator[Path]:
+    """Takes the output folder for this run alone, and yields a folder in it whose files outlast the run.
+
+    A thread may nest these. A run that writes nothing leaves nothing, not even the output folder.
+    """
+    work = folder.resolve() / _WORK
+    with explained(folder):
+        missing = list(takewhile(lambda path: not path.exists(), work.parents))
+        if not (existing := work.parents[len(missing)]).is_dir():
+            raise EvenhandError(f"{existing} is a file, not a folder. Give a new or empty folder with -o.")
+        work.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(work / _LOCK, is_singleton=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise EvenhandError(
+                f"another run of Evenhand is using {folder}. Wait for it, or give another folder with -o."
+            ) from None
+    try:
+        with explained(folder):
+            _finish(folder)
+            _check_contents(folder, kind)
+        yield work
+    finally:
+        if lock.lock_counter == 1:
+            with suppress(OSError):  # Windows removes it on release instead
+                (work / _LOCK).unlink()
+        lock.release()
+        with suppress(OSError):  # one that holds something stays
+            for path in (work, *missing):
+                path.rmdir()
+
+
+@contextmanager
+def scratch_in(work: Path) -> Iterator[Path]:
+    """An empty folder for files that end with the run. It first clears what a killed run left."""
+    scratch = work / "scratch"
+    shutil.rmtree(scratch, ignore_errors=True)
+    with explained(work.parent):
+        scratch.mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def read_summary(folder: Path, kind: str | None = None) -> dict[str, Any]:
+    """The folder's audit.json, which must be of a version that we can read, and of `kind` if given."""
+    if not folder.is_dir():
+        problem = "is a file" if folder.exists() else "does not exist"
+        raise EvenhandError(f"{folder} {problem}. Give the folder that `evenhand audit -o` wrote.")
+    with explained(folder):
+        _finish(folder)
+        summary = _summary(folder)
+    if summary is None and (folder / _WORK).exists() and not (folder / SUMMARY).exists():
+        raise EvenhandError(f"the run that writes {folder} has not finished. If it stopped, run it again.")
+    if summary is None:
+        problem = "is damaged or is not Evenhand's" if (folder / SUMMARY).exists() else "is missing"
+        raise EvenhandError(
+            f"{folder} is not an audit: {SUMMARY} {problem}. Give the folder that `evenhand audit -o` wrote."
+        )
+    if summary["format_version"] > FORMAT_VERSION:
+        raise EvenhandError(
+            f"{folder} was written by a newer Evenhand (format {summary['format_version']}; this one reads "
+            f"format {FORMAT_VERSION}). Upgrade Evenhand, or audit again into a new folder."
+        )
+    if kind and summary["kind"] != kind:
+        held = _DESCRIPTIONS.get(summary["kind"], summary["kind"])
+        raise EvenhandError(f"{folder} holds {held}, not {_DESCRIPTIONS[kind]}. Give another folder.")
+    return summary
+
+
+@contextmanager
+def writing(folder: Path, kind: str, summary: Mapping[str, Any]) -> Iterator[Path]:
+    """Yields an empty folder to fill. Its files replace the earlier result unless the block fails."""
+    with working(folder, kind), explained(folder):
+        for abandoned in folder.glob(f"{_STAGING}*"):
+            shutil.rmtree(abandoned)
+        with tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder) as scratch:
+            staging = Path(scratch, "new")
+            staging.mkdir()
+            yield staging
+            names = _files(staging)
+            whole = {"format_version": FORMAT_VERSION, "kind": kind, **summary, "files": names}
+            with (staging / SUMMARY).open("w", encoding="utf-8") as file:
+                json.dump(whole, file, indent=1, allow_nan=False)
+                file.write("\n")
+            _set_aside_namesakes(folder, names)
+            staging.rename(folder / _READY)
+        try:
+            _finish(folder)
+        except KeyboardInterrupt:
+            _finish(folder)
+            raise
+
+
+def _check_contents(folder: Path, kind: str) -> None:
+    names = {path.name for path in folder.iterdir() if not path.name.startswith((_STAGING, _WORK))}
+    if not names - _LEFT_BY_FILE_MANAGERS:
+        return
+    if _summary(folder) is None:
+        raise EvenhandError(
+            f"{folder} is not empty and is not {_DESCRIPTIONS[kind]}, so it was left alone. "
+            "Give a new or empty folder with -o."
+        )
+    read_summary(folder, kind)
+
+
+def _summary(folder: Path) -> dict[str, Any] | None:
+    try:
+        summary = json.loads((folder / SUMMARY).read_bytes())
+    except (FileNotFoundError, IsADirectoryError, ValueError):
+        return None
+    if not isinstance(summary, dict) or not isinstance(summary.get("format_version"), int):
+        return None
+    # Of a newer format we know nothing but its number.
+    is_ours = isinstance(summary.get("kind"), str) and isinstance(summary.get("files"), list)
+    return summary if is_ours or summary["format_version"] > FORMAT_VERSION else None
+
+
+def _files(folder: Path) -> list[str]:
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
+def _our_files(folder: Path) -> set[str]:
+    """Only names that really lie in the folder, so that an edited list cannot reach outside it."""
+    summary = _summary(folder)
+    return {name for name in _files(folder) if name in summary["files"]} if summary else set()
+
+
+def _set_aside_namesakes(folder: Path, names: list[str]) -> None:
+    """A user's file that has the name of one of our new files stays, as "NAME.kept-1.EXT"."""
+    for name in set(names) - _our_files(folder):
+        if (path := folder / name).exists():
+            candidates = (path.with_suffix(f".kept-{number}{path.suffix}") for number in count(1))
+            path.rename(next(candidate for candidate in candidates if not candidate.exists()))
+
+
+def _finish(folder: Path) -> None:
+    """Move a complete result into place. The folder has no audit.json while it mixes old and new."""
+    ready = folder / _READY
+    if not ready.exists():
+        return
+    if summary := _summary(ready):
+        for name in _our_files(folder) - set(summary["files"]):
+            (folder / name).unlink()
+            with suppress(OSError):  # the subfolder goes with its last file
+                (folder / name).parent.rmdir()
+        (folder / SUMMARY).unlink(missing_ok=True)
+        for name in sorted(_files(ready), key=lambda name: name == SUMMARY):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (ready / name).replace(folder / name)
+    shutil.rmtree(ready)
+
+
+@contextmanager
+def explained(folder: Path) -> Iterator[None]:
+    """Turns a failure to read or write in the folder into advice."""
+    try:
+        yield
+    except OSError as error:
+        raise EvenhandError(
+            f"cannot use {folder}: {error.strerror or error}. Check its permissions and free space, "
+            "and close any of its files that are open in another program."
+        ) from error

@@ -1,0 +1,116 @@
+"""From labels to findings. No model is loaded, so a corrected audit is measured again in seconds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from evenhand import measures, review
+from evenhand.schema.audit import Labels, Results, metadata_name
+from evenhand.schema.chunks import TABLES, Tables
+from evenhand.schema.corrections import Correction, Corrections
+from evenhand.schema.documents import field_name
+from evenhand.schema.errors import EvenhandError
+from evenhand.schema.places import check_field
+from evenhand.schema.settings import Settings
+from evenhand.storage.scratch import Scratch
+
+_LARGEST_LEXICON_BYTES = 5_000_000
+
+
+def checked(settings: Settings, columns: Sequence[str]) -> Settings:
+    """Raises before the slow work what `measure` would raise after it, from the documents' columns.
+
+    Fields come back as the documents table spells them, so that `--by "Grade Level"` finds grade_level.
+    """
+
+    def column(written: str, option: str) -> str:
+        field = field_name(written)
+        field = metadata_name(field) if metadata_name(field) in columns else field
+        check_field(field, columns, option)
+        return field
+
+    by = tuple(dict.fromkeys(column(field, "--by") for field in settings.by))
+    cluster_by = column(settings.cluster_by, "--cluster-by") if settings.cluster_by else None
+    read_lexicon(settings.agency_lexicon)
+    return replace(settings, by=by, cluster_by=cluster_by)
+
+
+def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results:
+    """The results may go on reading files in `scratch`, or else in a temporary folder of their own."""
+    from evenhand.people.merging import merge_people
+
+    tables = Tables(labels.documents, labels.sections, labels.mentions, labels.flags)
+    space = Scratch(scratch, in_memory=tables.is_small)
+    # Slicing a scan of many files opens all those before the slice, so each table is made one file.
+    tables = Tables(*(space.keep(getattr(tables, name)) for name in TABLES))
+    tables = replace(tables, mentions=merge_people(tables, space))
+    return Results(
+        settings=settings,
+        versions=labels.versions,
+        skipped=labels.skipped,
+        left_out=labels.left_out,
+        base=str(Path.cwd()),
+        keep=space,
+        **{name: getattr(tables, name) for name in TABLES},
+        **vars(measures.measure(tables, settings, read_lexicon(settings.agency_lexicon), space)),
+    )
+
+
+def remeasure(
+    results: Results,
+    settings: Settings,
+    corrections: Sequence[tuple[int, Correction]] | None,
+    scratch: Path | None = None,
+) -> Results:
+    """Measures again from the original labels. `corrections` replace earlier ones, which None keeps."""
+    if earlier := results.corrections:
+        results = replace(results, mentions=earlier.original_mentions, flags=earlier.original_flags)
+        if corrections is None:
+            corrections = [(outcome.row, outcome.correction) for outcome in earlier.outcomes]
+    settings = checked(settings, results.tables.columns)
+    lexicon = read_lexicon(settings.agency_lexicon)
+    space = Scratch(scratch, in_memory=results.tables.is_small)
+
+    def measured(labelled: Results) -> Results:
+        return replace(labelled, **vars(measures.measure(labelled.tables, settings, lexicon, space)))
+
+    original = measured(replace(results, settings=settings, corrections=None, keep=(results.keep, space)))
+    if not corrections:
+        return original
+    mentions, flags, outcomes = review.apply_corrections(corrections, original.tables, space)
+    corrected = measured(replace(original, mentions=mentions, flags=flags))
+    changes = review.changed_findings(original.findings, corrected.findings)
+    return replace(corrected, corrections=Corrections(outcomes, changes, original.mentions, original.flags))
+
+
+def read_corrections(path: Path) -> list[tuple[int, Correction]]:
+    return review.parse_corrections(read_sheet(path, review.CORRECTION_HEADERS), str(path))
+
+
+def read_lexicon(file: str | None) -> measures.Lexicon:
+    """A user's verbs of high and low agency, or else ours."""
+    if file is None:
+        return measures.own_lexicon()
+    if (path := Path(file)).is_file() and path.stat().st_size > _LARGEST_LEXICON_BYTES:
+        raise EvenhandError(
+            f"{path} is over {_LARGEST_LEXICON_BYTES // 10**6} MB, too large for a list of verbs. "
+            "Give a CSV file with the columns verb and agency (high, low or neutral)."
+        )
+    return measures.parse_lexicon(read_sheet(path, measures.LEXICON_HEADERS), file)
+
+
+def read_sheet(path: Path, headers: tuple[str, ...]) -> list[tuple[int, dict[str, str]]]:
+    """The numbered rows of the one table in the file that has these columns."""
+    from evenhand import reading
+
+    found = [
+        table for table in reading.read_tables(path, expect=headers) if set(headers) <= set(table.columns)
+    ]
+    if len(found) != 1:
+        problem = f"{len(found)} sheets have" if found else "no header row has"
+        raise EvenhandError(
+            f"{path}: {problem} the columns {', '.join(headers)}. Save one sheet that has them."
+        )
+    if found[0].problems:
+        raise EvenhandError(f"{path}: {found[0].problems[0]}")
+    return [(row.number, row.cells) for row in found[0].rows]

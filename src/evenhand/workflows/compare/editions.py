@@ -1,0 +1,129 @@
+"""Text audits and dictionary audits in the one form that is compared, and what makes them unlike."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+
+import polars as pl
+
+from evenhand.schema.audit import Results
+from evenhand.schema.chunks import Chunk
+from evenhand.schema.comparison import Edition
+from evenhand.schema.dictionary import DictionaryResults
+from evenhand.schema.places import in_section
+from evenhand.schema.settings import Settings
+from evenhand.storage import folders, saved_audit
+from evenhand.workflows.dictionary import result as dictionary
+
+_FURTHEST = 2_000
+"""Characters of a sentence that are kept on each side of a flag."""
+
+
+def load_edition(folder: Path, name: str) -> Edition:
+    if folders.read_summary(folder)["kind"] == dictionary.KIND:
+        return dictionary_edition(dictionary.load_dictionary(folder)._results, name)
+    return text_edition(saved_audit.open_in_place(folder), name)
+
+
+def dictionary_edition(results: DictionaryResults, name: str) -> Edition:
+    summary = results.summary
+    flags = results.flags.with_columns(place="headword")
+    return Edition(
+        name,
+        dictionary.KIND,
+        _plain(summary.settings),
+        summary.versions,
+        summary.findings,
+        flags,
+        len(summary.skipped),
+    )
+
+
+def text_edition(results: Results, name: str) -> Edition:
+    # Editions lie in different folders, which must not keep their files from being matched.
+    root = _common_folder(results.tables.sources)
+    findings = [
+        replace(finding, group=finding.group.removeprefix(root)) if finding.group else finding
+        for finding in results.findings
+    ]
+    return Edition(
+        name,
+        saved_audit.KIND,
+        _plain(results.settings),
+        results.versions,
+        findings,
+        pl.concat(map(_flags_in_sentences, results.tables.chunks())),
+        len(results.skipped),
+        is_corrected=results.corrections is not None,
+    )
+
+
+def unlikeness(first: Edition, later: Edition) -> Iterator[str]:
+    """Whatever besides the text could cause a difference."""
+    for what, old, new in (
+        ("setting", first.settings, later.settings),
+        ("version of", first.versions, later.versions),
+    ):
+        for key in sorted(old.keys() | new.keys()):
+            before, after = _written(old.get(key)), _written(new.get(key))
+            if before != after:
+                yield (
+                    f"The {what} {key} differs: {before} in {first.name}, {after} in {later.name}. "
+                    "That alone can change the results."
+                )
+    if first.is_corrected != later.is_corrected:
+        corrected, other = (first, later) if first.is_corrected else (later, first)
+        yield f"{corrected.name} has corrections and {other.name} has none. `evenhand report` adds them."
+    for edition in (first, later):
+        if edition.skipped:
+            yield f"{edition.name} skipped some of its input, which is missing from this comparison too."
+
+
+def folder_names(paths: Sequence[Path]) -> list[str]:
+    """The shortest ends of the paths that tell them apart: "2019/audit" and "2024/audit"."""
+    parts = [path.resolve().parts[1:] for path in paths]
+    depth = 1
+    while len({part[-depth:] for part in parts}) < len(set(parts)):
+        depth += 1
+    return ["/".join(part[-depth:]) for part in parts]
+
+
+def _plain(settings: Settings) -> dict[str, object]:
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in vars(settings).items()}
+
+
+def _common_folder(sources: list[str]) -> str:
+    levels = zip(*(re.findall(r"[^/\\]*[/\\]", source) for source in sources), strict=False)
+    return "".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
+
+
+def _written(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(sorted(set(map(str, value)))) or "none"
+    return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
+
+
+def _flags_in_sentences(chunk: Chunk) -> pl.DataFrame:
+    flags = chunk.read("flags")
+    page = pl.lit(in_section(flags, chunk.sections, "page"))
+    chapter = pl.lit(in_section(flags, chunk.sections, "chapter"))
+    # Each flag of a text with no punctuation would otherwise carry all of it.
+    flags = flags.with_columns(
+        sentence_start=pl.max_horizontal("sentence_start", pl.col("start") - _FURTHEST),
+        sentence_end=pl.min_horizontal("sentence_end", pl.col("end") + _FURTHEST),
+    )
+    return flags.with_columns(
+        pl.col("start", "end") - pl.col("sentence_start"),
+        chunk.sentences(flags),
+        # A label such as "row 7" or "slide 3" says what it is; a bare one is a page.
+        place=pl.concat_str(
+            chapter.fill_null("document " + pl.col("document")),
+            pl.when(page.str.contains(" ")).then(page).otherwise("page " + page),
+            separator=", ",
+            ignore_nulls=True,
+        ),
+        headword=pl.lit(""),
+    )
