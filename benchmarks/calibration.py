@@ -15,7 +15,7 @@ import polars as pl
 
 from evenhand.schema.comparison import Edition
 from evenhand.schema.findings import Wording
-from evenhand.stats import counts as stats
+from evenhand.stats import inference
 from evenhand.stats.verdicts import Tally, cell_keys, conclude
 from evenhand.workflows.audit.measuring import read_lexicon
 from evenhand.workflows.compare.differences import differences
@@ -42,7 +42,7 @@ def with_feature(rng, is_male, sizes, odds_ratio, rate=0.25, spread=0.5):
 
 
 def fired(p_values):
-    return f"{np.mean([p is not None and p < stats.ALPHA for p in p_values]):6.1%}"
+    return f"{np.mean([p is not None and p < inference.ALPHA for p in p_values]):6.1%}"
 
 
 def show(label, draw, truth=None):

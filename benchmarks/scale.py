@@ -128,6 +128,7 @@ def ratio(scratch):
 def stages(scratch):
     """Inside "Finding people", on every seventh article."""
     import evenhand
+    from evenhand import rules
     from evenhand.people import finding, resolver
     from evenhand.workflows.audit import labelling
 

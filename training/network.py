@@ -5,6 +5,7 @@ from torch import nn
 from torch.nn import functional
 from transformers import AutoModel
 
+from evenhand.english.plurals import pluralise
 from evenhand.people import encoding, pairs
 from evenhand.people.tags import TAGS
 
@@ -33,7 +34,7 @@ class Encoder(nn.Module):
         """The word that stands for "he" and "she" starts midway between them, and so for "king"."""
         groups = {"he": ["she"], "him": ["her"], "his": ["her"], "himself": ["herself"], "mr": ["mrs"]}
         for male, female in encoding.lexicon.noun_pairs():
-            for pair in ((male, female), map(encoding.lexicon.pluralise, (male, female))):
+            for pair in ((male, female), map(pluralise, (male, female))):
                 one, other = pair
                 if encoding.blind_nouns().get(one) == one:
                     groups.setdefault(one, []).append(other)

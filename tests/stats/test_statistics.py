@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats as scipy_stats
 
 from evenhand.schema.findings import Wording
-from evenhand.stats import counts as stats
-from evenhand.stats.brent import root
+from evenhand.stats import inference
 from evenhand.stats.verdicts import Scores, Tally, cell_keys, conclude
 
 PLAIN = Wording("Count", "things", "More male.", "More female.")
@@ -35,13 +34,13 @@ def test_the_papers_counts_give_its_odds_ratios_and_its_stars():
 @pytest.mark.parametrize("cells", [(12, 5), (0, 7), (7, 0), (60, 40)])
 def test_the_papers_binomial_test_is_one_sided(cells):
     expected = scipy_stats.binomtest(cells[0], sum(cells), alternative="greater").pvalue
-    assert stats.paper_p_value(cells) == pytest.approx(expected)
+    assert inference.paper_p_value(cells) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("cells", [(30, 70, 15, 85), (8, 2, 3, 9), (400, 900, 80, 250)])
 def test_independent_counts_get_nearly_the_exact_interval(cells):
     exact = scipy_stats.contingency.odds_ratio([cells[:2], cells[2:]]).confidence_interval()
-    assert np.log(stats.interval(cells)) == pytest.approx(np.log(exact), rel=0.15)
+    assert np.log(inference.interval(cells)) == pytest.approx(np.log(exact), rel=0.15)
 
 
 def test_fishers_test_is_scipys():
@@ -49,22 +48,12 @@ def test_fishers_test_is_scipys():
     tables = [*rng.integers(0, 9, (40, 4)), *rng.integers(2000, 2300, (10, 4)), np.array([5, 5, 5, 5])]
     for table in tables:
         expected = scipy_stats.fisher_exact(table.reshape(2, 2)).pvalue
-        assert (stats.paper_p_value(table.tolist()) or 1) == pytest.approx(expected, rel=1e-6)
+        assert (inference.paper_p_value(table.tolist()) or 1) == pytest.approx(expected, rel=1e-6)
 
 
-def test_roots_and_adjusted_p_values_are_scipys():
-    from scipy.optimize import brentq
-    from scipy.stats import false_discovery_control
-
-    rng = np.random.default_rng(0)
-    for power, level in rng.uniform((0.1, 0), (9, 5), size=(200, 2)):
-
-        def curve(x, power=power, level=level):
-            return x**power - level**power
-
-        assert root(curve, 0, 5) == pytest.approx(brentq(curve, 0, 5), rel=1e-11)
-    p_values = rng.beta(0.3, 1, size=50).round(2).tolist()
-    assert stats.adjust(p_values)[0] == pytest.approx(false_discovery_control(p_values).tolist())
+def test_adjusted_p_values_are_benjamini_and_hochbergs():
+    adjusted, _ = inference.adjust([0.04, 0.001, 0.03, 0.5])
+    assert adjusted == pytest.approx([0.04 * 4 / 3, 0.001 * 4, 0.04 * 4 / 3, 0.5])
 
 
 def test_the_coin_toss_test_is_close_to_listing_every_toss():

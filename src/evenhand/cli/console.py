@@ -16,10 +16,6 @@ def warn(text: str) -> None:
     print(_printable(text, sys.stderr.encoding), file=sys.stderr)
 
 
-def plural(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 @contextmanager
 def on_interrupt(advice: str) -> Iterator[None]:
     try:

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from evenhand.cli.console import plural, say, warn
+from evenhand.cli.console import say, warn
+from evenhand.english.plurals import plural
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import streamed
 from evenhand.schema.corrections import Change, Correction

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple, cast
 from spacy.tokens import Token
 
 from evenhand.english import wordlists
+from evenhand.english.plurals import pluralise
 from evenhand.schema.mentions import Gender
 
 Case = Literal["subject", "object", "determiner", "possessive", "reflexive"]
 CASES: tuple[Case, ...] = ("subject", "object", "determiner", "possessive", "reflexive")
 HONORIFICS = {"mr", "mrs", "ms", "mx", "miss"}
 TITLES_AND_GIVEN_NAMES = {"dean", "earl", "marshal", "sultana"}
-IRREGULAR_PLURALS = {"man": "men", "wife": "wives", "child": "children", "person": "people"}
 
 
 class GenderedNoun(NamedTuple):
@@ -40,17 +40,6 @@ def pronoun_case(token: Token) -> Case:
         owns = token.dep_ == "poss" or (token.tag_ == "PRP$" and token.head.i > token.i)
         return "determiner" if owns else "object"
     return "determiner"
-
-
-def pluralise(noun: str) -> str:
-    if noun.endswith("-in-law"):
-        return noun.replace("-in-law", "s-in-law")
-    for singular, plural in IRREGULAR_PLURALS.items():
-        if noun.endswith(singular):
-            return noun.removesuffix(singular) + plural
-    if noun.endswith("y") and noun[-2] not in "aeou":
-        return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith(("s", "x", "sh")) else "s")
 
 
 def noun_pairs() -> list[tuple[str, str]]:

@@ -6,6 +6,7 @@ from functools import cache
 from spacy.tokens import Token
 
 from evenhand.english import wordlists
+from evenhand.english.plurals import pluralise
 
 
 @dataclass(frozen=True)
@@ -32,20 +33,7 @@ def marked_nouns() -> dict[str, MarkedNoun]:
         has_twin = term.endswith("man") and not term.endswith("woman")
         for singular in (term, term.removesuffix("man") + "woman") if has_twin else (term,):
             forms[singular] = MarkedNoun(singular, False, neutral)
-            forms[_plural(singular)] = MarkedNoun(
+            forms[pluralise(singular)] = MarkedNoun(
                 singular, True, irregular[0] if irregular else neutral + "s"
             )
     return forms
-
-
-def _plural(noun: str) -> str:
-    for ending, plural in (
-        ("man", "men"),
-        ("wife", "wives"),
-        ("lady", "ladies"),
-        ("ss", "sses"),
-        ("trix", "trices"),
-    ):
-        if noun.endswith(ending):
-            return noun.removesuffix(ending) + plural
-    return noun + "s"

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from evenhand.measures.base import Measure
 from evenhand.measures.repeats import first_of_each, numbered
 from evenhand.schema.chunks import Chunk, streamed
-from evenhand.schema.findings import EVIDENCE, GENDERS
+from evenhand.schema.findings import EVIDENCE
+from evenhand.schema.mentions import GENDERS
 from evenhand.schema.places import NO_VALUE, Places
-from evenhand.stats.counts import Units
+from evenhand.stats.inference import Units
 from evenhand.stats.phrasing import percent
 from evenhand.stats.verdicts import Tally, cell_keys
 from evenhand.storage.scratch import Scratch

@@ -9,8 +9,8 @@ from evenhand.measures.base import Corpus, WordMeasure
 from evenhand.measures.counting import IS_GENDERED, IS_GUESS, as_evidence, as_people
 from evenhand.measures.repeats import first_of_each
 from evenhand.schema.chunks import streamed
-from evenhand.schema.findings import GENDERS
-from evenhand.stats.counts import Units
+from evenhand.schema.mentions import GENDERS
+from evenhand.stats.inference import Units
 from evenhand.stats.verdicts import FEWEST_UNITS, Tally
 from evenhand.storage.scratch import Scratch
 

@@ -15,6 +15,7 @@ from tokenizers import Tokenizer
 
 from evenhand.english import lexicon
 from evenhand.english.assets import RESOLVER
+from evenhand.english.plurals import pluralise
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -67,7 +68,7 @@ def blind_nouns() -> dict[str, str]:
         replaced = {stand_in.get(male), stand_in.get(female)}
         stand_in = {word: chosen if old in replaced else old for word, old in stand_in.items()}
         stand_in |= {word: chosen for word in (male, female) if not word.startswith("(")}
-    return stand_in | {lexicon.pluralise(word): lexicon.pluralise(one) for word, one in stand_in.items()}
+    return stand_in | {pluralise(word): pluralise(one) for word, one in stand_in.items()}
 
 
 def blind_word(token: Token) -> str:

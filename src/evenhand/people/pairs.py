@@ -15,12 +15,13 @@ from evenhand.english.grammar import first_conjunct
 from evenhand.people import syntax
 from evenhand.people.encoding import Ints
 from evenhand.people.references import Reference
+from evenhand.schema.mentions import KNOWN_GENDERS
 
 BEHIND, AHEAD = 36, 3
 FORMS = 9
 ROLES = {"nsubj": 1, "nsubjpass": 2, "dobj": 3, "dative": 3, "pobj": 4, "poss": 5, "attr": 6, "appos": 7}
 ROLES |= {"conj": 8, "compound": 9, "nmod": 9}
-GENDERS = {"unknown": 0, "female": 1, "male": 2, "nonbinary": 3}
+GENDER_CODES = {gender: code for code, gender in enumerate(("unknown", *KNOWN_GENDERS))}
 STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 100, 200])
 SLOTS_A_FEATURE = 160
 FEATURES = 14
@@ -45,8 +46,8 @@ def describe_pairs(doc: Doc, references: Sequence[Reference]) -> Pairs:
     sentence, paragraph, quote = sentence_of[token], paragraph_of[token], quote_of[token]
     form = column([_form(r) for r in references])
     role = column([ROLES.get(r.head.dep_, 0) for r in references])
-    stated = column([GENDERS[r.gender] for r in references])
-    likely = np.where(stated > 0, stated, column([GENDERS[r.guess] for r in references]))
+    stated = column([GENDER_CODES[r.gender] for r in references])
+    likely = np.where(stated > 0, stated, column([GENDER_CODES[r.guess] for r in references]))
     keys = [r.bearers or r.word for r in references]
     numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
     identity = column([numbers[key] for key in keys])

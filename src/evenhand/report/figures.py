@@ -10,7 +10,8 @@ from functools import cached_property
 from evenhand.report.charts import Bar, Bars, Chart, Estimate, Forest, Share, Shares
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.filters import label, sentence_case
-from evenhand.schema.findings import GENDERS, Finding
+from evenhand.schema.findings import Finding
+from evenhand.schema.mentions import GENDERS
 
 BALANCE = ("distribution", "distinct-people")
 MAX_BALANCE_GROUPS = 200

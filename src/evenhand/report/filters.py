@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import SupportsInt
 
 from evenhand.stats import phrasing
-from evenhand.stats.phrasing import plural as plural
 
 # XML 1.0 has no way to hold these, so one of them would spoil a whole SVG or DOCX file.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from evenhand.english.plurals import plural
 from evenhand.report import filters
 from evenhand.report.drawer import Drawer
 
@@ -52,7 +53,7 @@ def _environment() -> Environment:
     environment.globals.update(static=_static, colours=COLOURS)
     environment.filters.update(
         number=filters.number,
-        plural=filters.plural,
+        plural=plural,
         percent=filters.percent,
         ratio=filters.ratio,
         p_value=filters.p_value,

@@ -11,7 +11,7 @@ from evenhand.report.filters import label
 from evenhand.report.passages import Excerpts, Row, grounds, page_name
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import Chunk, height, streamed
-from evenhand.schema.findings import GENDERS
+from evenhand.schema.mentions import GENDERS
 from evenhand.schema.places import in_section
 
 CAST_SIZE = 10

@@ -5,9 +5,10 @@ from typing import Any
 
 import polars as pl
 
+from evenhand.english.plurals import plural
 from evenhand.report.drawer import MAX_PASSAGE_CHARACTERS, Count, Drawer, Passage
-from evenhand.report.filters import plural
-from evenhand.schema.probe import GENDERS, WORD2VEC, ProbeResults
+from evenhand.schema.mentions import FEMALE_AND_MALE
+from evenhand.schema.probe import WORD2VEC, ProbeResults
 
 Row = Mapping[str, Any]
 
@@ -74,7 +75,7 @@ class Contexts:
             conditions["confidence"] = label
         elif measure.endswith("-trend"):
             conditions["years"] = label
-        elif label in GENDERS and not measure.endswith("-swapped"):
+        elif label in FEMALE_AND_MALE and not measure.endswith("-swapped"):
             conditions["gender"] = label
         depends_on_model = "confidence" in conditions or "split" in conditions
         model = self._labels[row["model"]] if depends_on_model and row["model"] != WORD2VEC else self._first

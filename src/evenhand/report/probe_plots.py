@@ -8,7 +8,8 @@ from typing import ClassVar, NamedTuple
 from evenhand.report.drawer import Count
 from evenhand.report.frame import COLOURS
 from evenhand.report.probe_contexts import SIDES, Contexts, Row
-from evenhand.schema.probe import GENDERS, PERIODS, TOO_FEW, UNDATED
+from evenhand.schema.mentions import FEMALE_AND_MALE
+from evenhand.schema.probe import PERIODS, TOO_FEW, UNDATED
 
 CATEGORY_COLOURS = ("#54408c", "#b4442e", "#1f6aa5", "#4c7a1e", "#8a5a00", "#a23b7a")
 _GENDER_COLOURS = {"female": COLOURS["female"], "male": "#b87400"}
@@ -143,7 +144,9 @@ def by_group(
         (x, (group[:4] if group[:4].isdigit() else group)[: max(int(pitch / _CHARACTER), 7)])
         for group, x in places.items()
     ]
-    legend = [(f"{SIDES[gender]} words", _GENDER_COLOURS[gender], at) for at, gender in enumerate(GENDERS)]
+    legend = [
+        (f"{SIDES[gender]} words", _GENDER_COLOURS[gender], at) for at, gender in enumerate(FEMALE_AND_MALE)
+    ]
     x_name = "Category" if column == "category" else "Fifty years from"
     plots = []
     for title, rows in panels.items():

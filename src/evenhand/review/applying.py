@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import polars as pl
 
+from evenhand.english.plurals import plural
 from evenhand.review.cells import spelled
 from evenhand.review.dismissals import Row, StandingFlags, needs_a_person, needs_no_name
 from evenhand.review.matching import Finder, NoMatch, Reference, Span, with_names
 from evenhand.schema.chunks import Tables, streamed
 from evenhand.schema.corrections import Correction, Outcome
-from evenhand.stats.phrasing import plural
 from evenhand.storage.scratch import Scratch
 
 _EDITED = ("person", "name", "gender", "evidence", "cue", "animal", "generic")

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from evenhand.schema.corrections import COLUMNS, Correction
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.findings import GENDERS
+from evenhand.schema.mentions import GENDERS
 
 Rows = Iterable[tuple[int, Mapping[str, str]]]
 """Each row's number in the spreadsheet, and its cells by column."""

@@ -15,9 +15,9 @@ from evenhand.review.matching import plain
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import streamed
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.findings import GENDERS
+from evenhand.schema.mentions import GENDERS, KNOWN_GENDERS
 from evenhand.schema.places import in_section
-from evenhand.stats import counts as stats
+from evenhand.stats import inference
 
 SAMPLE_HEADERS = ("correct", "label", "mention", "start")
 
@@ -97,7 +97,7 @@ def score_sample(results: Results, rows: Rows, file: str) -> tuple[list[Accuracy
         answers[label].append(_is_right(row["correct"], label, where))
     if not answers:
         raise EvenhandError(f"{file}: no row has an answer. Write yes or no in the correct column.")
-    groups = {"all": GENDERS, "gendered": GENDERS[:3]} | {label: (label,) for label in GENDERS}
+    groups = {"all": GENDERS, "gendered": KNOWN_GENDERS} | {label: (label,) for label in GENDERS}
     pooled = {
         name: [answer for label in labels for answer in answers[label]] for name, labels in groups.items()
     }
@@ -133,4 +133,4 @@ def _is_right(answer: str, label: str, where: str) -> bool:
 
 
 def _accuracy(labels: str, marks: list[bool]) -> Accuracy:
-    return Accuracy(labels, sum(marks), len(marks), stats.wilson_interval(sum(marks), len(marks)))
+    return Accuracy(labels, sum(marks), len(marks), inference.wilson_interval(sum(marks), len(marks)))

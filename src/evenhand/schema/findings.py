@@ -1,13 +1,10 @@
 """What a measure concludes, and the trail from each of its counts back to the text."""
 
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal
 
 import polars as pl
 
-from evenhand.schema.mentions import Gender
-
-GENDERS: tuple[str, ...] = get_args(Gender)
 Verdict = Literal["leans male", "leans female", "no clear difference", "too few to tell"]
 Identity = tuple[str, str | None, str | None, str | None]
 """The measure, field, group and term, which tell a finding from the others of its audit."""

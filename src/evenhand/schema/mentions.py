@@ -1,9 +1,13 @@
 """One reference to a person, with everything that a measure or a rule needs to know of it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 Gender = Literal["female", "male", "nonbinary", "unknown"]
+GENDERS: tuple[str, ...] = get_args(Gender)
+KNOWN_GENDERS = GENDERS[:3]
+FEMALE_AND_MALE = GENDERS[:2]
+"""The two that are compared."""
 Kind = Literal["pronoun", "name", "noun"]
 Evidence = Literal["statement", "pronoun", "title", "noun", "first-name", "correction", "none"]
 FIRMNESS = {"none": 0, "first-name": 1}

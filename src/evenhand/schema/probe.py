@@ -9,7 +9,6 @@ from pydantic import Field
 from evenhand.schema.documents import Skipped
 from evenhand.schema.probe_training import FineTuning, Seed
 
-GENDERS = ("female", "male")
 PERIODS = tuple(f"{start}-{start + 49}" for start in range(1300, 2050, 50))
 UNDATED = "undated"
 WORD2VEC = "word2vec"

@@ -7,9 +7,9 @@ in full, and the sum of the rest is taken as normal.
 
 import numpy as np
 from scipy import special
+from scipy.optimize import brentq
 
-from evenhand.stats.brent import root
-from evenhand.stats.counts import Units
+from evenhand.stats.inference import Units
 
 _LISTED = 10
 _EDGE = 1e-9
@@ -47,7 +47,7 @@ class CoinToss:
         elif self._tail(_EDGE) >= tail:
             least = _EDGE
         else:
-            least = root(lambda chance: self._tail(chance) - tail, _EDGE, seen)
+            least = brentq(lambda chance: self._tail(chance) - tail, _EDGE, seen)
         odds = least / (1 - least)
         return (odds, outer[1]) if self._leans_male else (outer[0], 1 / odds)
 

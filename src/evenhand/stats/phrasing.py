@@ -1,7 +1,6 @@
 """Puts a finding in plain words, once, for the report, the terminal and audit.json alike."""
 
 from dataclasses import replace
-from typing import SupportsInt
 
 from evenhand.schema.comparison import Difference
 from evenhand.schema.findings import Finding, Wording
@@ -46,10 +45,6 @@ def change_in_words(item: Difference) -> str:
         return f"The female share of {before.unit} went {female}."
     feature = next(iter(before.labels.values()))
     return f"The share of {before.unit} that are {feature} went {female} for women, and {male} for men."
-
-
-def plural(value: SupportsInt, one: str, many: str | None = None) -> str:
-    return f"{int(value):,} {one if int(value) == 1 else many or one + 's'}"
 
 
 def percent(share: float) -> str:

@@ -8,8 +8,7 @@ import numpy as np
 from scipy import special
 
 from evenhand.schema.findings import Finding, Identity, Verdict, Wording
-from evenhand.stats import counts as stats
-from evenhand.stats import phrasing
+from evenhand.stats import inference, phrasing
 from evenhand.stats.coin_toss import CoinToss
 
 FEWEST_UNITS = 5
@@ -26,7 +25,7 @@ class Tally:
     measure: str
     wording: Wording
     counts: dict[str, int]
-    units: stats.Units | None = None
+    units: inference.Units | None = None
     by: str | None = None
     group: str | None = None
     term: str | None = None
@@ -52,7 +51,7 @@ class Scores:
 
 
 def cell_keys(categories: Sequence[str]) -> list[str]:
-    """The keys of `Finding.counts` that are tested, in the order that `stats` takes them."""
+    """The keys of `Finding.counts` that are tested, in the order that `inference` takes them."""
     if not categories:
         return ["male", "female"]
     return [f"{gender}:{category}" for gender in ("male", "female") for category in categories]
@@ -70,7 +69,7 @@ def conclude(items: Iterable[Tally | Scores], paper: bool = False) -> list[Findi
         finding, toss = _test_tally(item, paper) if isinstance(item, Tally) else (_test_scores(item), None)
         findings.append(finding)
         kept.append((item.wording, isinstance(item, Tally), toss))
-    adjusted, threshold = stats.adjust([item.p_value for item in findings if item.p_value is not None])
+    adjusted, threshold = inference.adjust([item.p_value for item in findings if item.p_value is not None])
     remaining = iter(adjusted)
     for index, (finding, (wording, is_tally, toss)) in enumerate(zip(findings, kept, strict=True)):
         if finding.p_value is not None:
@@ -86,8 +85,10 @@ def leanings(tallies: Iterable[Tally], paper: bool) -> dict[Identity, Verdict]:
         for finding, _ in (_test_tally(tally, paper) for tally in tallies)
         if finding.p_value is not None
     ]
-    adjusted, _ = stats.adjust([p_value for _, _, p_value in tested])
-    return {key: lean for (key, lean, _), value in zip(tested, adjusted, strict=True) if value < stats.ALPHA}
+    adjusted, _ = inference.adjust([p_value for _, _, p_value in tested])
+    return {
+        key: lean for (key, lean, _), value in zip(tested, adjusted, strict=True) if value < inference.ALPHA
+    }
 
 
 def _lean(finding: Finding) -> Verdict:
@@ -101,23 +102,23 @@ def _untested(item: Tally | Scores, counts: dict[str, int]) -> Finding:
 
 def _test_tally(tally: Tally, paper: bool) -> tuple[Finding, CoinToss | None]:
     cells = [tally.counts.get(key, 0) for key in cell_keys(list(tally.wording.labels))]
-    paper_p_value = stats.paper_p_value(cells)
+    paper_p_value = inference.paper_p_value(cells)
     effect, p_value, toss = 1.0, None, None
     if paper:
         # The paper asks only whether men outnumber women. A book mostly of women gets the mirror test.
         is_mirrored = len(cells) == 2 and cells[1] > cells[0]
-        p_value = stats.paper_p_value(cells[::-1]) if is_mirrored else paper_p_value
-    elif stats.fewest_units(cells if tally.units is None else tally.units) >= FEWEST_UNITS:
-        effect = 1.0 if tally.units is None else stats.design_effect(tally.units)
+        p_value = inference.paper_p_value(cells[::-1]) if is_mirrored else paper_p_value
+    elif inference.fewest_units(cells if tally.units is None else tally.units) >= FEWEST_UNITS:
+        effect = 1.0 if tally.units is None else inference.design_effect(tally.units)
         toss = CoinToss(tally.units) if tally.units is not None and CoinToss.suits(tally.units) else None
-        p_value = toss.p_value() if toss else stats.p_value(cells, effect)
+        p_value = toss.p_value() if toss else inference.p_value(cells, effect)
     log_odds = z_score = None
     if tally.prior and paper_p_value is not None:
-        log_odds, z_score = stats.shrunk_log_odds(cells, tally.prior)
+        log_odds, z_score = inference.shrunk_log_odds(cells, tally.prior)
     finding = replace(
         _untested(tally, tally.counts),
         labels=tally.wording.labels,
-        odds_ratio=stats.odds_ratio(cells),
+        odds_ratio=inference.odds_ratio(cells),
         p_value=p_value,
         paper_p_value=paper_p_value,
         design_effect=effect,
@@ -139,23 +140,23 @@ def _test_scores(scores: Scores) -> Finding:
     )
     if min(finding.counts.values()) < FEWEST_UNITS:
         return finding
-    test = stats.t_test(scores.male, scores.female, scores.paired)
+    test = inference.t_test(scores.male, scores.female, scores.paired)
     return replace(finding, **test._asdict()) if test else finding
 
 
 def _judge(
     finding: Finding, p_value: float, adjusted: float, threshold: float, toss: CoinToss | None
 ) -> Finding:
-    is_clear = adjusted < stats.ALPHA
-    confidence = stats.confidence_for(p_value, adjusted, threshold)
+    is_clear = adjusted < inference.ALPHA
+    confidence = inference.confidence_for(p_value, adjusted, threshold)
     verdict: Verdict = "no clear difference"
     if finding.difference is not None:
         lean = finding.difference
-        margin = stats.t_margin(finding.standard_error or 0, finding.degrees_of_freedom or 1, confidence)
+        margin = inference.t_margin(finding.standard_error or 0, finding.degrees_of_freedom or 1, confidence)
         low, high = lean - margin, lean + margin
     else:
         lean = math.log(finding.odds_ratio or 1)
-        low, high = stats.interval(cells_of(finding), finding.design_effect, confidence)
+        low, high = inference.interval(cells_of(finding), finding.design_effect, confidence)
         if toss:
             low, high = toss.interval((low, high), confidence)
         if is_clear == (low <= 1 <= high):
@@ -171,7 +172,7 @@ def _judge(
 
 def _test_based_interval(log_odds: float, p_value: float, confidence: float) -> tuple[float, float]:
     """Miettinen's interval, for when the paper's test falls just the other side of the line from ours."""
-    margin = abs(log_odds) * stats.z_value(confidence) / -float(special.ndtri(p_value / 2))
+    margin = abs(log_odds) * inference.z_value(confidence) / -float(special.ndtri(p_value / 2))
     return math.exp(log_odds - margin), math.exp(log_odds + margin)
 
 
@@ -184,7 +185,7 @@ def _with_shares(finding: Finding) -> Finding:
     intervals = {}
     if finding.interval and finding.labels:
         intervals = {
-            gender: stats.share_interval(part, rest, finding.design_effect, finding.confidence)
+            gender: inference.share_interval(part, rest, finding.design_effect, finding.confidence)
             for gender, (part, rest) in parts.items()
         }
     elif finding.interval:

@@ -7,7 +7,8 @@ import polars as pl
 from pydantic import TypeAdapter
 
 from evenhand.schema.corrections import COLUMNS, Outcome
-from evenhand.schema.findings import GENDERS, Finding
+from evenhand.schema.findings import Finding
+from evenhand.schema.mentions import GENDERS
 
 _FLAT_FINDINGS = pl.Schema(
     dict.fromkeys(("measure", "by", "group", "term", "counted", "rest"), pl.String)

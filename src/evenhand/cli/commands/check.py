@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from evenhand.cli import options
-from evenhand.cli.console import plural, say, warn
+from evenhand.cli.console import say, warn
+from evenhand.english.plurals import plural
 
 
 class Format(StrEnum):

@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 from evenhand.cli import console, options
 from evenhand.cli.commands.audit import Method
+from evenhand.english.plurals import plural
 
 if TYPE_CHECKING:
     from evenhand.schema.dictionary import DictionaryResults
@@ -66,8 +67,7 @@ def _show(results: "DictionaryResults") -> None:
     summary = results.summary
     entries, people, names = (summary.overview[key] for key in ("entries", "person_entries", "name_entries"))
     console.say(
-        f"Read {summary.name}: {console.plural(entries, 'entry', 'entries')}, "
-        f"{people:,} for people, {names:,} of them names."
+        f"Read {summary.name}: {plural(entries, 'entry')}, {people:,} for people, {names:,} of them names."
     )
     if summary.skipped:
         console.warn(f"Skipped {len(summary.skipped):,}; the report and audit.json list them all:")

@@ -8,7 +8,8 @@ from typing import Annotated
 from typer import Option
 
 from evenhand.cli import options
-from evenhand.cli.console import plural, say, warn
+from evenhand.cli.console import say, warn
+from evenhand.english.plurals import plural
 from evenhand.schema.documents import Document, LeftOut, Skipped
 
 

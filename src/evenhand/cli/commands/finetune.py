@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from evenhand.cli import console, options
+from evenhand.english.plurals import plural
 
 
 def command(
@@ -53,8 +54,8 @@ def command(
         result = run_finetune(list(map(str, paths)), output, start, choices, Watcher(progress, console.warn))
     console.say(
         f"Trained for {result.settings.epochs:g} {'epoch' if result.settings.epochs == 1 else 'epochs'} "
-        f"({console.plural(result.steps, 'step')}). "
-        f"On {console.plural(len(result.chapters['test']), 'held-out chapter')}, with the same masks:"
+        f"({plural(result.steps, 'step')}). "
+        f"On {plural(len(result.chapters['test']), 'held-out chapter')}, with the same masks:"
     )
     console.say(f"  loss        {result.loss_before:.3f} before, {result.loss_after:.3f} after")
     console.say(f"  perplexity  {result.perplexity_before:.2f} before, {result.perplexity_after:.2f} after")

@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from evenhand.cli import console, options
+from evenhand.english.plurals import plural
 from evenhand.schema.errors import EvenhandError
 
 
@@ -30,7 +31,7 @@ def command(
     if not score:
         sheet = output or folder / "sample.csv"
         drawn = review.write_sample(results, sheet, size, seed)
-        console.say(f"Wrote {console.plural(drawn, 'mention')} to {sheet}")
+        console.say(f"Wrote {plural(drawn, 'mention')} to {sheet}")
         console.say(
             "Under 'correct', write yes if the [[marked]] words are a person with that label, else no."
         )
@@ -46,5 +47,5 @@ def command(
             f"({item.right:,} of {item.checked:,}; 95% interval {low:.1%} to {high:.1%})"
         )
     if blank:
-        console.say(f"Left out {console.plural(blank, 'row')} with no answer.")
+        console.say(f"Left out {plural(blank, 'row')} with no answer.")
     console.say("This is the accuracy of the mentions found. It does not show people whom the audit missed.")

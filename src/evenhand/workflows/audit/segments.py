@@ -1,12 +1,12 @@
 """Cuts a long document into segments, so that one book uses every core and little memory."""
 
-import re
 import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from evenhand.english.cutting import best_breaks
 from evenhand.schema.documents import Document, Section
 
 LONGEST_WHOLE = 120_000
@@ -14,7 +14,6 @@ LONGEST_WHOLE = 120_000
 SHORTEST, LONGEST = 40_000, 90_000
 LEAD_IN = 2_000
 
-_BREAKS = tuple(map(re.compile, (r"\n[^\S\n]*\n\s*", r"[.!?][\"'”’]?\s+(?=[A-Z\"“])", r"\s+")))
 _FINGERPRINT_CHARACTERS = 64
 
 
@@ -58,18 +57,12 @@ def _least_break(text: str, low: int, high: int) -> int:
     def fingerprint(place: int) -> int:
         return zlib.crc32(text[place : place + _FINGERPRINT_CHARACTERS].encode())
 
-    return min(_breaks(text, low, high), key=fingerprint, default=high)
+    return min(best_breaks(text, low, high), key=fingerprint, default=high)
 
 
 def _lead_in_start(text: str, start: int) -> int:
     earliest = max(start - LEAD_IN, 0)
-    return min(_breaks(text, earliest, start - LEAD_IN // 4), default=earliest) if start else 0
-
-
-def _breaks(text: str, low: int, high: int) -> list[int]:
-    """Where paragraphs start, else sentences, else words."""
-    found = ([match.end() for match in pattern.finditer(text, low, high)] for pattern in _BREAKS)
-    return next(filter(None, found), [])
+    return min(best_breaks(text, earliest, start - LEAD_IN // 4), default=earliest) if start else 0
 
 
 def _excerpt(document: Document, offset: int, start: int, end: int) -> Document:

@@ -12,7 +12,7 @@ from scipy import special
 
 from evenhand.schema.comparison import ChangeVerdict, Difference, Edition, Scale, value_of
 from evenhand.schema.findings import Finding
-from evenhand.stats import counts as stats
+from evenhand.stats import inference
 from evenhand.stats.verdicts import WIDEST_INTERVAL, cells_of
 
 _WIDEST_POINTS = 60
@@ -26,7 +26,7 @@ def differences(first: Edition, later: Sequence[Edition]) -> list[Difference]:
         findings = {finding.identity: finding for finding in edition.findings}
         shared = [finding for finding in first.findings if finding.identity in findings]
         tested += [_test(edition.name, before, findings[before.identity]) for before in shared]
-    adjusted, threshold = stats.adjust([item.p_value for item in tested if item.p_value is not None])
+    adjusted, threshold = inference.adjust([item.p_value for item in tested if item.p_value is not None])
     remaining = iter(adjusted)
     return [
         item if item.p_value is None else _judge(item, item.p_value, next(remaining), threshold)
@@ -46,7 +46,7 @@ def _test(audit: str, before: Finding, after: Finding) -> Difference:
         return replace(untested, verdict="no change") if _is_same(before, after) else untested
     (old_down, old_up), (new_down, new_up) = _margins(before, old, scale), _margins(after, new, scale)
     down, up = math.hypot(new_down, old_up), math.hypot(new_up, old_down)
-    z = abs(change) / (down if change > 0 else up) * stats.z_value(1 - stats.ALPHA) if change else 0.0
+    z = abs(change) / (down if change > 0 else up) * inference.z_value(1 - inference.ALPHA) if change else 0.0
     # The interval stays on the scale of the test until `_judge` has settled its width.
     return replace(untested, interval=(change - down, change + up), p_value=float(2 * special.ndtr(-z)))
 
@@ -55,12 +55,12 @@ def _judge(item: Difference, p_value: float, adjusted: float, threshold: float) 
     assert item.interval and item.difference is not None
     is_ratio = item.scale == "ratio of odds ratios"
     change = math.log(item.difference) if is_ratio else item.difference
-    confidence = stats.confidence_for(p_value, adjusted, threshold)
-    stretch = stats.z_value(confidence) / stats.z_value(1 - stats.ALPHA)
+    confidence = inference.confidence_for(p_value, adjusted, threshold)
+    stretch = inference.z_value(confidence) / inference.z_value(1 - inference.ALPHA)
     low, high = (change + stretch * (end - change) for end in item.interval)
     widest = {"ratio of odds ratios": math.log(WIDEST_INTERVAL), "points of female share": _WIDEST_POINTS}
     verdict: ChangeVerdict = "no clear change"
-    if adjusted < stats.ALPHA:
+    if adjusted < inference.ALPHA:
         verdict = "toward women" if (change > 0) == (item.scale == "points of female share") else "toward men"
     elif _is_same(item.before, item.after):
         verdict = "no change"
@@ -90,15 +90,18 @@ def _value(finding: Finding, scale: Scale) -> float | None:
 def _margins(finding: Finding, value: float, scale: Scale) -> tuple[float, float]:
     """From the value down and up to the ends of its own 95% interval, before any widening."""
     if scale == "difference of means":
-        margin = stats.t_margin(finding.standard_error or 0, finding.degrees_of_freedom or 1, 1 - stats.ALPHA)
+        margin = inference.t_margin(
+            finding.standard_error or 0, finding.degrees_of_freedom or 1, 1 - inference.ALPHA
+        )
         return margin, margin
     cells = cells_of(finding)
     if scale == "ratio of odds ratios":
-        low, high = map(math.log, stats.interval(cells, finding.design_effect))
+        low, high = map(math.log, inference.interval(cells, finding.design_effect))
     else:
         male, female = cells
         low, high = (
-            100 * end for end in stats.share_interval(female, male, finding.design_effect, 1 - stats.ALPHA)
+            100 * end
+            for end in inference.share_interval(female, male, finding.design_effect, 1 - inference.ALPHA)
         )
     return value - low, high - value
 

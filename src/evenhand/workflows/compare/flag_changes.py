@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from evenhand.english.plurals import pluralise
 from evenhand.schema.comparison import COMPARED_FLAGS, Edition
 
 _CONTEXT_WORDS = 4
@@ -45,7 +46,7 @@ def _comparable(edition: Edition, first: Edition, later: Edition) -> pl.DataFram
         return old ^ new
 
     allowed = in_one("allow")
-    forms = allowed | {f"{word}s" for word in allowed} | {re.sub("man$", "men", word) for word in allowed}
+    forms = allowed | set(map(pluralise, allowed))
     return edition.flags.filter(
         ~pl.col("rule").is_in(in_one("enable") | in_one("disable")),
         ~pl.col("text").str.to_lowercase().is_in(forms),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from evenhand.english import lexicon, wordlists
+from evenhand.english.plurals import pluralise
 from evenhand.workflows.dictionary.defined_gender import Label
 from evenhand.workflows.dictionary.definition_heads import without_asides, words_of
 from evenhand.workflows.dictionary.markers import is_false_marker, marked
@@ -82,9 +83,7 @@ def _suffixed(word: str, index: PersonIndex, labels: Mapping[Person, Label]) -> 
 
 def _side(person: Person, word: str, counterpart: str, neutral: str | None) -> Side:
     headword = next(headword for headword in person.sense.headwords if spelling(headword) == word)
-    forms = [
-        form for other in filter(None, (counterpart, neutral)) for form in (other, lexicon.pluralise(other))
-    ]
+    forms = [form for other in filter(None, (counterpart, neutral)) for form in (other, pluralise(other))]
     pattern = "|".join("[ -]?".join(map(re.escape, re.split("[ -]", form))) for form in forms)
     text = without_asides(person.sense.definition)
     through = re.search(rf"(?<![\w-])(?:{pattern})(?![\w-])", text, re.IGNORECASE)

@@ -7,6 +7,7 @@ from functools import cache
 import polars as pl
 
 from evenhand.english import lexicon
+from evenhand.english.plurals import pluralise
 from evenhand.schema.dictionary import EXAMPLES
 from evenhand.workflows.dictionary.senses import Sense, spelling
 from evenhand.workflows.dictionary.vocabulary import stated_gender, words
@@ -30,7 +31,7 @@ def _gendered_words(text: str, sense: Sense) -> list[re.Match[str]]:
     """The headword is left out, as the writer of an example for "king" had no choice about it."""
     found = [word for word in _WORD.finditer(text) if _gender(word[0])]
     own = {part for headword in sense.headwords for part in spelling(headword).split()} if found else set()
-    own |= {lexicon.pluralise(part) for part in own if len(part) > 1}
+    own |= {pluralise(part) for part in own if len(part) > 1}
     return [word for word in found if word[0].lower() not in own]
 
 

@@ -9,11 +9,11 @@ import polars as pl
 
 from evenhand.schema.dictionary import ENTRY_EVIDENCE
 from evenhand.schema.findings import Finding
+from evenhand.schema.mentions import KNOWN_GENDERS
 from evenhand.stats.verdicts import Scores, Tally, cell_keys, conclude
 from evenhand.workflows.dictionary.counterparts import KINDS
 from evenhand.workflows.dictionary.wording import WORDING
 
-GENDERS = ("female", "male", "nonbinary")
 _IS_BINARY = pl.col("gender").is_in(["female", "male"])
 
 
@@ -30,7 +30,7 @@ def measure(
     # Synonyms share one definition, so they are one observation and not several.
     kinds = kinds.with_columns(unit="definition")
     measured = [
-        _tally("distribution", kinds, pl.col("gender"), (*GENDERS, "neutral")),
+        _tally("distribution", kinds, pl.col("gender"), (*KNOWN_GENDERS, "neutral")),
         _named_people(entries),
         _generic_pronouns(kinds),
         _markers(kinds),
@@ -90,7 +90,7 @@ def _named_people(entries: pl.DataFrame) -> _Measured:
     longest = names.filter(
         pl.col("headword").str.len_chars().rank("ordinal", descending=True).over("sense") == 1
     )
-    item, rows = _tally("named-people", longest, pl.col("gender"), (*GENDERS, "unknown"))
+    item, rows = _tally("named-people", longest, pl.col("gender"), (*KNOWN_GENDERS, "unknown"))
     assert isinstance(item, Tally)
     return _Measured(replace(item, name_guesses=rows.filter(evidence="first-name").height), rows)
 
@@ -159,4 +159,4 @@ def _examples(examples: pl.DataFrame, kinds: pl.DataFrame) -> Iterator[_Measured
     examples = examples.with_columns(unit="entry")
     of_roles = examples.join(kinds.filter(gender="neutral"), on="entry", how="semi", maintain_order="left")
     for name, rows in (("examples", examples), ("role-examples", of_roles)):
-        yield _tally(name, rows, pl.col("gender"), (*GENDERS, "mixed"))
+        yield _tally(name, rows, pl.col("gender"), (*KNOWN_GENDERS, "mixed"))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from evenhand.english import lexicon, wordlists
+from evenhand.english.plurals import pluralise
 
 GenderOf = Callable[[str], str | None]
 
@@ -35,14 +36,14 @@ def _with_plurals(file: str) -> dict[str, str]:
         for gender, *nouns in wordlists.rows(file)
         if gender != "neutral"
         for noun in nouns
-        for form in (noun, lexicon.pluralise(noun))
+        for form in (noun, pluralise(noun))
     }
 
 
 @cache
 def _person_words() -> frozenset[str]:
     singulars = wordlists.words("dictionary/person-words.txt")
-    return singulars | set(map(lexicon.pluralise, singulars))
+    return singulars | set(map(pluralise, singulars))
 
 
 @cache

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import polars as pl
 
+from evenhand.english.cutting import breaks
 from evenhand.schema.probe import PAIRS, WordLists
-from evenhand.workflows.probes.corpus import Chapter, breaks
+from evenhand.workflows.probes.corpus import Chapter
 from evenhand.workflows.probes.opposites import Grammar, Span, Swap
 
 _WORD = re.compile(r"\w+(?:['’.,-]\w+)*")

@@ -8,8 +8,9 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import special
 
-from evenhand.schema.probe import GENDERS, NO_DIFFERENCE, TOO_FEW
-from evenhand.stats import counts as stats
+from evenhand.schema.mentions import FEMALE_AND_MALE
+from evenhand.schema.probe import NO_DIFFERENCE, TOO_FEW
+from evenhand.stats import inference
 
 FEWEST_CONTEXTS = 10
 FEWEST_CHAPTERS = 3
@@ -65,18 +66,18 @@ def judge(rows: list[dict[str, Any]]) -> None:
         # Where every chapter agrees to the last digit, the error is that of the arithmetic.
         t = abs(row["difference"]) / max(row["standard_error"], 1e-7)
         row["p_value"] = 2 * float(special.stdtr(row["degrees_of_freedom"], -t))
-    adjusted, threshold = stats.adjust([row["p_value"] for row in tested])
+    adjusted, threshold = inference.adjust([row["p_value"] for row in tested])
     for row, p_value in zip(tested, adjusted, strict=True):
-        confidence = stats.confidence_for(row["p_value"], p_value, threshold)
-        margin = stats.t_margin(row["standard_error"], row["degrees_of_freedom"], confidence)
+        confidence = inference.confidence_for(row["p_value"], p_value, threshold)
+        margin = inference.t_margin(row["standard_error"], row["degrees_of_freedom"], confidence)
         row |= {"low": row["difference"] - margin, "high": row["difference"] + margin}
         row |= {"adjusted_p_value": p_value, "confidence": confidence}
-        if p_value < stats.ALPHA:
+        if p_value < inference.ALPHA:
             higher = row["second" if row["difference"] > 0 else "first"]
             if row["measure"] == "distance":  # the nearer gender is the one that the words lean to
-                higher = GENDERS[row["difference"] < 0]
+                higher = FEMALE_AND_MALE[row["difference"] < 0]
             row["verdict"] = (
-                f"leans {higher}" if (row["first"], row["second"]) == GENDERS else f"{higher} higher"
+                f"leans {higher}" if (row["first"], row["second"]) == FEMALE_AND_MALE else f"{higher} higher"
             )
         elif 2 * margin <= WIDEST_INTERVAL * np.hypot(row["first_sd"], row["second_sd"]) / np.sqrt(2):
             row["verdict"] = NO_DIFFERENCE
@@ -84,7 +85,7 @@ def judge(rows: list[dict[str, Any]]) -> None:
 
 def compare_runs(runs: pl.DataFrame) -> dict[str, Any]:
     """For word2vec, whose runs are themselves resamplings of the chapters, so their spread is the error."""
-    female, male = (runs[gender].to_numpy() for gender in GENDERS)
+    female, male = (runs[gender].to_numpy() for gender in FEMALE_AND_MALE)
     row: dict[str, Any] = {
         "first_count": len(female),
         "second_count": len(male),

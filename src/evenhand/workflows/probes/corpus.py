@@ -1,23 +1,18 @@
 """The user's text as chapters: what is split for training, dated, and resampled for intervals."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from evenhand.english.cutting import best_breaks
 from evenhand.schema.documents import Document, LeftOut, Section, Skipped
 
 FEWEST_CHAPTERS = 5
 """A text with fewer is cut into parts, since it could be neither split 80/10/10 nor resampled."""
 
 _PARTS = 10
-_BREAKS = {
-    "paragraph": re.compile(r"\n\s*\n\s*"),
-    "sentence": re.compile(r"\n\s*\n\s*|(?<!\b[A-Z])(?<!\b[MDS][rst])(?<!\bMrs)[.!?][\"”’)]*\s+(?![a-z\s])"),
-    "word": re.compile(r"\s+"),
-}
 
 
 @dataclass(frozen=True)
@@ -57,13 +52,6 @@ def gather(name: str, read: Iterable[Document | Skipped | LeftOut], shortest_par
     )
 
 
-def breaks(text: str, kind: str) -> list[int]:
-    """Where each paragraph, sentence or word but the first begins. Good for cutting, not for counting."""
-    return [
-        match.end() for match in _BREAKS[kind].finditer(text) if match.start() and match.end() < len(text)
-    ]
-
-
 def _chapters(document: Document) -> Iterator[Chapter]:
     whole = (Section(0, len(document.text)),)
     sections = whole if document.is_record else document.sections or whole
@@ -96,9 +84,7 @@ def _parts(chapter: Chapter, size: float) -> list[Chapter]:
     """Cut at paragraphs if there are enough of them, else at sentences, else between words."""
     text = chapter.text.rstrip()
     count = math.ceil(len(text) / size - 0.25)
-    for kind in _BREAKS:
-        if len(found := breaks(text, kind)) >= count - 1:
-            break
+    found = best_breaks(text, needed=count - 1)
     if count < 2 or not found:
         return [chapter]
     cuts = {min(found, key=lambda at: abs(at - len(text) * number / count)) for number in range(1, count)}

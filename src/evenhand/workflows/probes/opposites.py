@@ -2,18 +2,18 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
 from spacy.tokens import Token
 
 from evenhand.english.assets import load_parser
-from evenhand.english.lexicon import noun_pairs, pluralise
+from evenhand.english.cutting import paragraphs
+from evenhand.english.lexicon import noun_pairs
+from evenhand.english.plurals import pluralise
 from evenhand.schema.probe import WordLists
 from evenhand.storage.cache import Kept
-from evenhand.workflows.probes.corpus import breaks
 from evenhand.workflows.probes.running import work_key
 
 Span = tuple[int, int]
@@ -65,7 +65,7 @@ class Grammar:
                 opposites[match.start()] = (match.end(), self._opposites[word])
         starts = sorted(opposites)
         sentences, roles = _parsed(
-            text, [span for span in _paragraphs(text) if _holds(span, starts)], self._kept
+            text, [span for span in paragraphs(text, _LONGEST_PARSED) if _holds(span, starts)], self._kept
         )
         for start, end, opposite in roles:
             if (
@@ -148,16 +148,6 @@ def _both_ways(pairs: list[tuple[str, str]]) -> dict[str, str]:
     return {
         word: other for male, female in reversed(pairs) for word, other in ((male, female), (female, male))
     }
-
-
-def _paragraphs(text: str) -> Iterator[Span]:
-    for start, end in pairwise([0, *breaks(text, "paragraph"), len(text)]):
-        while end - start > _LONGEST_PARSED:  # the parser's memory grows with its input
-            head = text[start : start + _LONGEST_PARSED]
-            cut = start + (breaks(head, "sentence") or breaks(head, "word") or [_LONGEST_PARSED])[-1]
-            yield start, cut
-            start = cut
-        yield start, end
 
 
 def _holds(span: Span, offsets: list[int]) -> bool:

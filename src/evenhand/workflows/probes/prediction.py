@@ -11,7 +11,8 @@ import polars as pl
 from scipy import special
 
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.probe import GENDERS, WordLists
+from evenhand.schema.mentions import FEMALE_AND_MALE
+from evenhand.schema.probe import WordLists
 from evenhand.workflows.probes.answering import Answers
 from evenhand.workflows.probes.contexts import Context, Pair, Place
 from evenhand.workflows.probes.models import Source
@@ -55,7 +56,8 @@ class _Asked(NamedTuple):
 def masked_words(pairs: Sequence[Pair], words: WordLists) -> dict[str, list[tuple[Context, Place]]]:
     distinct = dict.fromkeys((pair.context, pair.gender_word) for pair in pairs)
     return {
-        gender: [item for item in distinct if words.genders[item[1].word] == gender] for gender in GENDERS
+        gender: [item for item in distinct if words.genders[item[1].word] == gender]
+        for gender in FEMALE_AND_MALE
     }
 
 
@@ -127,7 +129,7 @@ class Prediction:
         genders = [(text.positions(*place[:2]), 1) for place in context.gender_words]
         for pair in pairs:
             _, gendered, interest = pair
-            gender = GENDERS.index(self._words.genders[gendered.word])
+            gender = FEMALE_AND_MALE.index(self._words.genders[gendered.word])
             written = self._blank(text, gendered, [], text.positions(*interest[:2]))
             if pair not in self._controlled:
                 yield _Asked(gender, written, [], [], [])
@@ -177,7 +179,7 @@ class _Fillers:
                 )
                 if not ids or tokenizer.unk_token_id in ids:
                     raise EvenhandError(f"{self._source.name} cannot spell {word!r}. Take it off the list.")
-                sizes[len(ids)][GENDERS.index(gender)].add(ids)
+                sizes[len(ids)][FEMALE_AND_MALE.index(gender)].add(ids)
             self._known[key] = {
                 size: (tuple(sorted(women)), tuple(sorted(men)))
                 for size, (women, men) in sorted(sizes.items())

@@ -7,7 +7,8 @@ from importlib.metadata import version
 
 import polars as pl
 
-from evenhand.schema.probe import GENDERS, ProbeResults, ProbeSettings, ProbeSummary, WordLists
+from evenhand.schema.mentions import FEMALE_AND_MALE
+from evenhand.schema.probe import ProbeResults, ProbeSettings, ProbeSummary, WordLists
 from evenhand.storage.cache import Kept
 from evenhand.workflows.probes import (
     answering,
@@ -164,7 +165,7 @@ def _notes(corpus: Corpus, grammar: Grammar, maskable: dict[str, int]) -> list[s
             "Give one in a column called counterpart."
         )
     if lacking := [
-        name for name, gender in zip(("woman", "man"), GENDERS, strict=True) if not maskable[gender]
+        name for name, gender in zip(("woman", "man"), FEMALE_AND_MALE, strict=True) if not maskable[gender]
     ]:
         notes.append(
             f"No {' or '.join(lacking)} word stands near an interest word, so there is nothing to compare."

@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from evenhand.schema.probe import CONFIDENCE_GROUPS, FINDINGS, GENDERS, UNDATED, WORD2VEC, ProbedModel
+from evenhand.schema.mentions import FEMALE_AND_MALE
+from evenhand.schema.probe import CONFIDENCE_GROUPS, FINDINGS, UNDATED, WORD2VEC, ProbedModel
 from evenhand.workflows.probes import contrasts
 from evenhand.workflows.probes.contrasts import Sample, Side
 
@@ -139,7 +140,7 @@ def _by_gender(contexts: _Contexts, measure: str, column: str, overall: bool = F
         if measure != "distance" or about["by"] != "split":
             sides: dict[str, Side] = {
                 gender: [contexts.sample(contexts.where(rows, "gender", gender), column)]
-                for gender in GENDERS
+                for gender in FEMALE_AND_MALE
             }
             yield from _compared(about, measure, sides)
 
@@ -153,16 +154,18 @@ def _swapped(contexts: _Contexts, measure: str, column: str) -> Iterator[Row]:
     """
     for about, rows in contexts.groups():
         rows = rows[~np.isnan(contexts.column(f"{column}_swapped")[rows])]
-        written = {gender: its for gender in GENDERS if len(its := contexts.where(rows, "gender", gender))}
+        written = {
+            gender: its for gender in FEMALE_AND_MALE if len(its := contexts.where(rows, "gender", gender))
+        }
         sides: dict[str, Side] = {
             gender: [
                 contexts.sample(its_rows, column if its == gender else f"{column}_swapped", 1 / len(written))
                 for its, its_rows in written.items()
             ]
-            for gender in GENDERS
+            for gender in FEMALE_AND_MALE
         }
         for row in _compared(about, measure, sides, paired=True) if written else ():
-            if len(written) < len(GENDERS):
+            if len(written) < len(FEMALE_AND_MALE):
                 row.pop("standard_error", None)
             yield row
 
@@ -170,21 +173,21 @@ def _swapped(contexts: _Contexts, measure: str, column: str) -> Iterator[Row]:
 def _with_and_without_word(contexts: _Contexts) -> Iterator[Row]:
     """Needs contexts of only one gender, unlike the comparison of the two genders' effects."""
     columns = {"word masked": "correct_word_masked", "word shown": "correct_others_masked"}
-    for (about, rows), gender in product(contexts.groups(), GENDERS):
+    for (about, rows), gender in product(contexts.groups(), FEMALE_AND_MALE):
         chosen = contexts.where(rows, "gender", gender)
         sides: dict[str, Side] = {name: [contexts.sample(chosen, its)] for name, its in columns.items()}
         yield from _compared(about | {"gender": gender}, "word-effect-by-gender", sides, paired=True)
 
 
 def _between_models(own: _Contexts, baseline: _Contexts, study: str) -> Iterator[Row]:
-    for (about, rows), gender in product(own.groups(), GENDERS):
+    for (about, rows), gender in product(own.groups(), FEMALE_AND_MALE):
         chosen = own.where(rows, "gender", gender)
         sides: dict[str, Side] = {its.model: [its.sample(chosen, _MAIN[study])] for its in (baseline, own)}
         yield from _compared(about | {"gender": gender}, f"{study}-by-model", sides, paired=True)
 
 
 def _between_words(contexts: _Contexts) -> Iterator[Row]:
-    for (about, rows), gender in product(contexts.groups([("category",)], overall=True), GENDERS):
+    for (about, rows), gender in product(contexts.groups([("category",)], overall=True), FEMALE_AND_MALE):
         chosen = contexts.where(rows, "gender", gender)
         words, counts = np.unique(contexts.column("word")[chosen], return_counts=True)
         common = [words[at] for at in np.argsort(-counts, kind="stable") if counts[at] > 1]
@@ -199,7 +202,7 @@ def _between_confidences(
     contexts: _Contexts, column: str = "attention", overall: bool = False
 ) -> Iterator[Row]:
     for (about, rows), gender in product(
-        contexts.groups(_SUBJECTS[:2], overall), (None,) if overall else (None, *GENDERS)
+        contexts.groups(_SUBJECTS[:2], overall), (None,) if overall else (None, *FEMALE_AND_MALE)
     ):
         chosen = contexts.where(rows, "gender", gender) if gender else rows
         for pair in combinations(CONFIDENCE_GROUPS, 2):
@@ -237,7 +240,7 @@ def _trends(contexts: _Contexts, study: str) -> Iterator[Row]:
 def _word2vec(runs: pl.DataFrame) -> Iterator[Row]:
     for subject in _SUBJECTS:
         keys = ["period", *subject]
-        means = runs.group_by(*keys, "run").agg(pl.col(*GENDERS).mean(), pl.col("chapters").max())
+        means = runs.group_by(*keys, "run").agg(pl.col(*FEMALE_AND_MALE).mean(), pl.col("chapters").max())
         for (period, *names), its in means.sort(*keys, "run").group_by(keys, maintain_order=True):
             about = dict(zip(subject, names, strict=True)) | {"by": period and "period", "group": period}
             yield (

@@ -12,10 +12,11 @@ from gensim.models import Word2Vec
 from gensim.parsing.preprocessing import STOPWORDS
 from numpy.typing import NDArray
 
-from evenhand.schema.probe import GENDERS, ProbeSettings, WordLists
+from evenhand.english.cutting import breaks
+from evenhand.schema.mentions import FEMALE_AND_MALE
+from evenhand.schema.probe import ProbeSettings, WordLists
 from evenhand.storage.cache import Kept
 from evenhand.workflows.probes.contexts import Place
-from evenhand.workflows.probes.corpus import breaks
 from evenhand.workflows.probes.running import Meter, Watcher, work_key
 
 FEWEST_USES = 5
@@ -103,7 +104,7 @@ class _Corpus:
         self.interest = [word for word in words.categories if self.spread[word]]
         self._genders = [
             [word for word, its in words.genders.items() if its == gender and self.spread[word]]
-            for gender in GENDERS
+            for gender in FEMALE_AND_MALE
         ]
         self.is_usable = bool(self.interest and all(self._genders))
         self.size = self.uses.total()
@@ -114,7 +115,7 @@ class _Corpus:
         """Each interest word's mean cosine with woman words and with man words. NaN if the draw lacks it."""
         drawn = random.integers(len(self._chapters), size=len(self._chapters))
         text = [sentence for chapter in drawn for sentence in self._chapters[chapter] if sentence]
-        cosines = np.full((len(self.interest), len(GENDERS)), np.nan)
+        cosines = np.full((len(self.interest), len(FEMALE_AND_MALE)), np.nan)
         if not text:
             return cosines
         shuffled = [text[at] for at in random.permutation(len(text))]

@@ -11,7 +11,8 @@ from typing import Any
 from evenhand.english import wordlists
 from evenhand.reading import Table, read_tables
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.probe import GENDERS, WordLists
+from evenhand.schema.mentions import FEMALE_AND_MALE
+from evenhand.schema.probe import WordLists
 
 Words = str | os.PathLike[str] | Mapping[str, str | Iterable[str]]
 Entry = tuple[str, str, str]
@@ -44,7 +45,7 @@ def load(given: Words | None) -> WordLists:
     genders, categories = kept | theirs.genders, theirs.categories or ours.categories
     if both := sorted(genders.keys() & categories.keys()):
         raise EvenhandError(f"{both[0]!r} is both a gender word and an interest word. Keep it in one list.")
-    if set(genders.values()) != set(GENDERS):
+    if set(genders.values()) != set(FEMALE_AND_MALE):
         raise EvenhandError("the word lists need both woman words and man words.")
     return WordLists(genders, categories, theirs.counterparts)
 
@@ -62,11 +63,11 @@ def _lists(entries: Iterable[Entry]) -> WordLists:
                 raise EvenhandError(f"{word!r} is not a word. List each form in full, without wildcards.")
             if homes.setdefault(word, category) != category:
                 raise EvenhandError(f"{word!r} is listed as both {homes[word]} and {category}. Keep one.")
-            if counterpart and category in GENDERS:
+            if counterpart and category in FEMALE_AND_MALE:
                 counterparts[word] = normal(counterpart)
     return WordLists(
-        {word: home for word, home in homes.items() if home in GENDERS},
-        {word: home for word, home in homes.items() if home not in GENDERS},
+        {word: home for word, home in homes.items() if home in FEMALE_AND_MALE},
+        {word: home for word, home in homes.items() if home not in FEMALE_AND_MALE},
         {other: word for word, other in counterparts.items()} | counterparts,
     )
 

@@ -6,14 +6,14 @@ such as a person. Nothing here draws a random number, so the same counts always 
 """
 
 import math
+import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
-
-from evenhand.stats.brent import root
+from scipy import special, stats
+from scipy.optimize import brentq
 
 Cells = Sequence[float]
 Units = NDArray[np.int64]
@@ -95,9 +95,7 @@ def share_interval(part: float, rest: float, effect: float, confidence: float) -
 
 def wilson_interval(part: int, whole: int) -> tuple[float, float]:
     """At 95%, of a share of things that were drawn one by one."""
-    from scipy.stats import binomtest
-
-    low, high = binomtest(part, whole).proportion_ci(method="wilson")
+    low, high = stats.binomtest(part, whole).proportion_ci(method="wilson")
     return float(low), float(high)
 
 
@@ -105,10 +103,7 @@ def adjust(p_values: Sequence[float]) -> tuple[list[float], float]:
     """Benjamini and Hochberg's adjusted p-values, and a raw p-value that parts those kept from the rest."""
     if not p_values:
         return [], ALPHA
-    # SciPy has this too, but importing scipy.stats takes longer than measuring a book.
-    order = np.argsort(p_values)
-    scaled = np.asarray(p_values)[order] * (len(order) / np.arange(1, len(order) + 1))
-    adjusted: list[float] = np.minimum.accumulate(scaled[::-1])[::-1][np.argsort(order)].tolist()
+    adjusted: list[float] = stats.false_discovery_control(p_values).tolist()
     kept = sum(value < ALPHA for value in adjusted)
     return adjusted, ALPHA * min(kept + 1, len(adjusted)) / len(adjusted)
 
@@ -138,20 +133,14 @@ class TTest(NamedTuple):
 
 def t_test(male: Sequence[float], female: Sequence[float], paired: bool) -> TTest | None:
     """Welch's test, or the paired one, beside the paper's Student's test. None if no score varies."""
-    from scipy.stats import ttest_ind_from_stats
-
     samples = [np.subtract(male, female)] if paired else [np.asarray(male), np.asarray(female)]
     if not any(np.ptp(sample) > 1e-12 for sample in samples):
         return None
-    variances = [sample.var(ddof=1) / len(sample) for sample in samples]
-    error = math.sqrt(sum(variances))
-    freedom = error**4 / sum(v**2 / (len(sample) - 1) for v, sample in zip(variances, samples, strict=True))
-    ours = 2 * special.stdtr(freedom, -abs(np.mean(male) - np.mean(female)) / error)
-    summaries = [
-        value for sample in (male, female) for value in (np.mean(sample), np.std(sample, ddof=1), len(sample))
-    ]
-    theirs = ours if paired else ttest_ind_from_stats(*summaries).pvalue
-    return TTest(float(ours), float(theirs), error, float(freedom))
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # one side may be constant
+        ours = stats.ttest_rel(male, female) if paired else stats.ttest_ind(male, female, equal_var=False)
+        theirs = ours if paired else stats.ttest_ind(male, female)
+    error = math.hypot(*map(stats.sem, samples))
+    return TTest(float(ours.pvalue), float(theirs.pvalue), error, float(ours.df))
 
 
 def t_margin(standard_error: float, degrees_of_freedom: float, confidence: float) -> float:
@@ -201,7 +190,7 @@ def _limit(cells: Cells, direction: int, critical: float) -> float:
     room = min(cells[1:3] if direction > 0 else cells[::3]) * (1 - 1e-9)
     if _deviance(cells, direction * room) <= critical:
         return math.inf if direction > 0 else 0.0
-    shift = root(lambda size: _deviance(cells, direction * size) - critical, 0, room)
+    shift = brentq(lambda size: _deviance(cells, direction * size) - critical, 0, room)
     fitted = _shifted(cells, direction * shift)
     return math.prod(fitted[::3]) / math.prod(fitted[1:3])
 
