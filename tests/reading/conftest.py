@@ -35,6 +35,10 @@ class Read:
     def chapters(self):
         return list(dict.fromkeys(section.chapter for section in self.document.sections))
 
+    @property
+    def slots(self):
+        return [(role, d.text[start:end]) for d in self.documents for start, end, role in d.slots]
+
     def section_of(self, words):
         return self.document.section_at(self.document.text.index(words))
 
@@ -70,6 +74,10 @@ class Files:
             assert [section.start for section in document.sections] == edges[:-1]
             assert edges[-1] == len(document.text)
             assert all(section.chapter and section.start < section.end for section in document.sections)
+            edges = [0, *(edge for slot in document.slots for edge in slot[:2]), len(document.text)]
+            assert edges == sorted(edges)
+            if document.passage:
+                assert read.texts[document.passage.holder].startswith(document.passage.text)
         assert len(read.texts) == len(read.documents)
         return read
 

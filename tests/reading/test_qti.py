@@ -31,9 +31,9 @@ PACKAGE = {
 
 def test_an_item_is_what_the_examinee_is_asked(files):
     read = files.read("a.xml", QTI_2)
-    assert read.texts == {"Q1": "Ada ___ it.\n\nWho is she?\n\na nurse\n\na pilot"}
+    assert read.texts == {"Q1": "Ada ___ it.\n\nWho is she?\n\na nurse\n\na pilot\n\nNo, sir."}
     assert (read.document.locate(0).place, read.document.metadata["title"]) == ("item Q1", "Pumps")
-    assert [(part.kind, part.words) for part in read.left_out] == [("feedback", 2)]
+    assert read.slots == [("option", "a nurse"), ("option", "a pilot"), ("feedback", "No, sir.")]
     assert files.read("a.xml", QTI_2, include=("feedback",)).section_of("No, sir.").kind == "feedback"
 
 
@@ -78,4 +78,4 @@ def test_a_manifest_may_give_its_items_a_base(files):
 def test_feedback_and_speech_markup_leave_a_sentence_whole(files):
     words = 'Ada<feedbackInline>Yes.</feedbackInline> met <s:say-as xmlns:s="urn:s">Henry V</s:say-as> there.'
     item = f"<assessmentItem><itemBody><p>{words}</p></itemBody></assessmentItem>"
-    assert files.read("a.xml", item).document.text == "Ada met Henry V there."
+    assert files.read("a.xml", item).document.text == "Ada met Henry V there.\n\nYes."

@@ -172,7 +172,7 @@ def test_choosing_columns(files):
         ("text\nShe ran, and he sat.", "She ran, and he sat."),
         ("Item,Question,A,B,Key\nQ1,Who is she?,Ada,Tom,A", "Who is she?\n\nAda\n\nTom"),
         ("question,correct_answer,distractor1\nWho is she?,Ada,Tom", "Who is she?\n\nAda\n\nTom"),
-        ("passage,stem,rationale\nP1,Who is she?,He is not the one.", "Who is she?"),
+        ("passage,stem,rationale\nP1,Who is she?,He is not the one.", "Who is she?\n\nHe is not the one."),
         ('id,stem\n1,"<p>Who is <b>she</b>?</p><p>Ada&apos;s aunt</p>"', "Who is she?\n\nAda's aunt"),
     ],
 )

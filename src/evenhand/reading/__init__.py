@@ -80,7 +80,7 @@ def read_tables(path: Path, expect: Collection[str] = ()) -> list[Table]:
 
 def _read(files: Sequence[File], settings: Settings, lines: bool) -> Iterator[Result]:
     for part in settings.include:
-        if part not in OPTIONAL_PARTS:
+        if part not in (*OPTIONAL_PARTS, "feedback"):  # Feedback is always read, and scripts still name it.
             raise EvenhandError(f"--include does not know {part!r}; choose from {', '.join(OPTIONAL_PARTS)}.")
     return _with_unique_ids(Traversal(settings, lines).read(files))
 
@@ -89,6 +89,7 @@ def _with_unique_ids(results: Iterable[Result]) -> Iterator[Result]:
     taken: set[str] = set()
     clashes: Counter[str] = Counter()
     skipped = []
+    renamed: dict[str, str] = {}
     for result in results:
         if isinstance(result, Document):
             identifier = result.id
@@ -97,7 +98,11 @@ def _with_unique_ids(results: Iterable[Result]) -> Iterator[Result]:
                 identifier = f"{result.id}~{clashes[result.id] + 1}"
             taken.add(identifier)
             if identifier != result.id:
+                if any(slot.role == "passage" for slot in result.slots):
+                    renamed[result.id] = identifier
                 result = replace(result, id=identifier)
+            if result.passage and (holder := renamed.get(result.passage.holder)):
+                result = replace(result, passage=result.passage._replace(holder=holder))
         elif isinstance(result, Skipped):
             skipped.append(result)
         yield result

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from evenhand.schema.documents import Role
+
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _BLANK = r"[\s\x00-\x1f\x7f-\x9f]"
 _UNTIDY_SPACE = re.compile(rf"{_BLANK}(?:{_BLANK}+|(?<! ))")
@@ -22,6 +24,13 @@ COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 LEADER = re.compile(r"(\. ?){5}\s*(\d+(, \d+)*|[ivxl]+)$")
 """The dots that lead to a page number in a table of contents or an index."""
 SENTENCE_END = re.compile(r"[.!?:…][\"'”’)\]]*$")
+
+
+@dataclass(eq=False, slots=True)
+class Holder:
+    """A row, list item or part of an item. Blocks that share one stand in one slot."""
+
+    role: Role
 
 
 @dataclass(slots=True)
@@ -42,6 +51,11 @@ class Block:
     """An entry of the book's outline: it names what follows, and is not itself text."""
     language: str | None = None
     """Set only where it is not English."""
+    holder: Holder | None = None
+    """The list item, option, passage or feedback that the block is in."""
+    row: Holder | None = None
+    cell: int = 0
+    """Tells the cells of `row` apart."""
 
 
 def clean(text: str) -> str:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from evenhand.reading.source import Unreadable
 from evenhand.reading.tables.table import Table
-from evenhand.schema.documents import field_name
+from evenhand.schema.documents import Role, field_name
 
 _OF = r"(item|question|problem|reading|full|main|shared)?"
 _WORDING = r"(text|body|content|wording|html)?\d?"
@@ -21,11 +22,18 @@ _ROLES = {
         rf"{_OF}(answer|response)?(option|opt|choice|distract[oe]r|alternative|foil)s?{_LABEL}?(text)?"
         rf"|(wrong|incorrect)answers?{_LABEL}?|(answer|response)s?{_LABEL}(?<!answers)|[a-h]"
     ),
+    "feedback": re.compile(
+        rf"(general|correct|incorrect|wrong|right|item|question|answer|option|choice|distract[oe]r|key|worked)*"
+        rf"{_LABEL}?(rationale|explanation|solution|feedback|hint|justification)s?"
+        rf"(for|if|when)?(correct|incorrect|wrong|right|answer|option|choice|distract[oe]r)*{_LABEL}?{_WORDING}"
+    ),
 }
 _IDS = ("id", "item_id", "question_id", "document_id", "doc_id", "qid", "uid", "uuid", "identifier")
 _LOOSE_IDS = ("item_code", "item_number", "item_no", "item", "question_number", "question_no", "document")
 _KEY = re.compile(r"(correct|right)?(answer|option|choice|response)?s?(key|text)?")
-_ABOUT_AN_ITEM = re.compile(r"(rationale|explanation|solution|feedback|comment|note|hint|title|source)s?")
+_ABOUT_AN_ITEM = re.compile(r"(comment|note|title|source)s?")
+_PLURAL = re.compile(r"s(_text)?$")
+_SEVERAL = re.compile(r"""[\n|;]|["'], ?["']|\s\(?[Bb][.)]\s|</li>""")
 _COMMON = frozenset(("grade", "subject", "answer", "key", "level", "topic"))
 
 
@@ -33,8 +41,13 @@ _COMMON = frozenset(("grade", "subject", "answer", "key", "level", "topic"))
 class Layout:
     text: tuple[str, ...]
     id: str | None
-    passages: frozenset[str]
-    """The text columns whose value several items may share."""
+    roles: dict[str, Role]
+    """Of the text columns that hold a passage, which several items may share, an option or feedback."""
+    option_lists: frozenset[str]
+    """The columns that hold all of an item's options in one cell."""
+
+    def is_asked(self, name: str) -> bool:
+        return name in self.text and self.roles.get(name) in (None, "passage")
 
 
 def is_item_column(name: str) -> bool:
@@ -48,6 +61,9 @@ def named_text_columns(table: Table, chosen: Sequence[str]) -> list[str]:
         return list(dict.fromkeys(column for name in chosen if (column := table.find(name))))
     by_role = {role: [name for name in table.columns if _role(name) == role] for role in _ROLES}
     options = by_role.pop("option")
+    del by_role["feedback"]
+    if not options and (answers := table.find("answers", "responses")) and _lists_options(table, answers):
+        options = [answers]
     if "text" in by_role["text"] and table.words["text"].total:
         by_role["text"] = ["text"]
     # "Item" and "Passage" often head a column of codes.
@@ -62,7 +78,13 @@ def named_text_columns(table: Table, chosen: Sequence[str]) -> list[str]:
         # With only the wrong options listed, the key is the remaining option, unless it is a letter.
         keys = [name for name in table.columns if _KEY.fullmatch(name.replace("_", ""))]
         options = [name for name in keys if any(len(row.cells[name]) > 1 for row in table.rows)][:1] + options
-    return main + sorted(options, key=_option_order) if main else []
+    return main + sorted(options, key=_option_order) + _feedback_columns(table) if main else []
+
+
+def _feedback_columns(table: Table) -> list[str]:
+    """A "solution" that is never more than a word is the key."""
+    fewest = {name: 2 if "solution" in name else 1 for name in table.columns if _role(name) == "feedback"}
+    return [name for name, words in fewest.items() if table.words[name].most >= words]
 
 
 def sole_prose_column(table: Table) -> list[str]:
@@ -71,9 +93,9 @@ def sole_prose_column(table: Table) -> list[str]:
     options = [name for name in table.columns if _role(name) == "option"]
     stems = [name for name in prose if name not in options]
     if len(stems) == 1 and len(options) > 1:
-        return stems + options
+        return stems + options + _feedback_columns(table)
     if len(prose) == 1:
-        return prose
+        return prose + _feedback_columns(table)
     if prose:
         raise Unreadable(
             f"has text in several columns ({', '.join(prose[:8])}); name each one to audit, "
@@ -91,7 +113,25 @@ def layout_of(table: Table, text: Sequence[str]) -> Layout:
     asks = any(_role(name) in ("stem", "question") for name in text)
     passages = {name for name in text if _role(name) == "passage" or (asks and _role(name) == "text")}
     passages |= {name for name in text[:-1] if _role(name) is None and table.words[name].mean > 40}
-    return Layout(tuple(text), None if identifier in text else identifier, frozenset(passages))
+    roles: dict[str, Role] = dict.fromkeys(passages, "passage")
+    for name in text:
+        is_key = name != text[0] and _role(name) is None and _KEY.fullmatch(name.replace("_", ""))
+        if _role(name) == "option" or is_key:
+            roles[name] = "option"
+        elif _role(name) == "feedback":
+            roles[name] = "feedback"
+    if all(roles.get(name) in ("passage", "feedback") for name in text):
+        roles = {name: role for name, role in roles.items() if role == "feedback" and len(text) > 1}
+    ordered = sorted(text, key=lambda name: roles.get(name) != "passage")
+    lists = frozenset(
+        name for name, role in roles.items() if role == "option" and _lists_options(table, name)
+    )
+    return Layout(tuple(ordered), None if identifier in text else identifier, roles, lists)
+
+
+def _lists_options(table: Table, name: str) -> bool:
+    cells = (row.cells[name] for row in islice(table.rows, 200))
+    return bool(_PLURAL.search(name)) and any(map(_SEVERAL.search, cells))
 
 
 def prose_columns(table: Table) -> list[str]:
@@ -108,7 +148,8 @@ def _role(name: str) -> str | None:
 
 
 def _is_about_an_item(name: str) -> bool:
-    return any(pattern.fullmatch(name.replace("_", "")) for pattern in (_KEY, _ABOUT_AN_ITEM))
+    joined = name.replace("_", "")
+    return _role(name) == "feedback" or any(pattern.fullmatch(joined) for pattern in (_KEY, _ABOUT_AN_ITEM))
 
 
 def _option_order(name: str) -> tuple[int, str]:

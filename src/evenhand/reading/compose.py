@@ -9,6 +9,7 @@ from evenhand.reading.chapters import find_chapters, mark_chapter_lines
 from evenhand.reading.language import mark_languages
 from evenhand.reading.parts import mark_parts, part_named
 from evenhand.reading.positions import Positions
+from evenhand.reading.slots import Layout
 from evenhand.reading.source import Source
 from evenhand.schema.documents import OPTIONAL_PARTS, Document, LeftOut, Section, Skipped
 from evenhand.schema.settings import Settings
@@ -61,8 +62,9 @@ def assemble(source: Source, blocks: Sequence[Block], positions: Positions | Non
         is_brief = sum(count_words(block.text) for block in blocks[:first]) < 50
         chapter = chapters[first] if is_brief else f"Before {chapters[first]}"
     heading = None
-    pieces: list[str] = []
-    length = 0
+    layout = Layout([block for block in blocks if not block.is_bookmark])
+    placed = iter(layout.spans)
+    end = 0
     starts: list[int] = []
     labels: list[tuple[str | None, str | None, str, str]] = []
     quotations: list[tuple[int, int]] = []
@@ -71,30 +73,29 @@ def assemble(source: Source, blocks: Sequence[Block], positions: Positions | Non
         heading = block.text if block.level else heading
         if block.is_bookmark:
             continue
-        separator = "" if not pieces else " " if block.is_continuation else "\n\n"
-        start = length + len(separator)
-        length = start + len(block.text)
-        pieces += [separator, block.text]
+        last_end = end
+        start, end = next(placed)
         label = (heading, block.page, chapter, block.kind)
         if not labels or block.level or label != labels[-1]:
             starts.append(start)
             labels.append(label)
         if block.is_quoted:
-            continues = quotations and quotations[-1][1] == start - len(separator)
-            quotations.append((quotations.pop()[0] if continues else start, length))
+            continues = quotations and quotations[-1][1] == last_end
+            quotations.append((quotations.pop()[0] if continues else start, end))
         if positions and block.line:
             positions.add(block.text, start, block.line)
-    spans = pairwise([*starts, length])
+    spans = pairwise([*starts, end])
     return Document(
         id=source.id,
         source=source.path,
-        text="".join(pieces),
+        text=layout.text,
         sections=tuple(
             Section(start, end, *label) for (start, end), label in zip(spans, labels, strict=True)
         ),
         anchors=tuple(positions.anchors) if positions else (),
         ignores=tuple(positions.ignores()) if positions else (),
         quotations=tuple(quotations),
+        slots=tuple(layout.slots),
     )
 
 

@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 from html import unescape
-from typing import cast
+from typing import Any, cast
 
 from lxml import etree
 
-from evenhand.reading.blocks import Block, clean, is_note_mark
+from evenhand.reading.blocks import Block, Holder, clean, is_note_mark
 from evenhand.reading.rejoining import paragraphs, runs_on
 from evenhand.reading.source import Unreadable
-from evenhand.schema.documents import OPTIONAL_PARTS
+from evenhand.schema.documents import OPTIONAL_PARTS, Role
 
 Element = etree._Element
 
@@ -20,12 +20,16 @@ ruby s samp small span strike strong sub sup time tt u var wbr math mrow mi mn m
 msubsup mfrac msqrt mroot mstyle mfenced mover munder mspace semantics hottext inlinechoiceinteraction
 inlinechoice gap textentryinteraction printedvariable templateinline feedbackinline endattemptinteraction
 rb sayas phoneme emphasis prosody voice"""
-_UNSEEN_TAGS = "head title script style template noscript iframe del rt rp annotation annotationxml button"
+_UNSEEN_TAGS = "head title script style template noscript iframe del rt rp annotation annotationxml"
 _INLINE = frozenset(_INLINE_TAGS.split())
 _UNSEEN = frozenset(_UNSEEN_TAGS.split())
 _SPACED = frozenset(("mi", "mn", "mo", "inlinechoice"))
 _BLANKS = frozenset(("gap", "textentryinteraction", "printedvariable"))
 _KIND_OF_TAG = {"figcaption": "caption", "caption": "caption", "aside": "sidebar", "nav": "contents"}
+_ROLE_OF_TAG: dict[str, Role] = {
+    "li": "list-item",
+    **dict.fromkeys(("option", "simplechoice", "simpleassociablechoice", "gaptext"), "option"),
+}
 _KIND_OF_ROLE = {
     role: kind
     for kind, roles in {
@@ -83,6 +87,13 @@ class _Context:
     level: int = 0
     line: int | None = None
     is_quoted: bool = False
+    holder: Holder | None = None
+    row: Holder | None = None
+    cell: int = 0
+
+    def block(self, text: str, page: str | None) -> Block:
+        held: dict[str, Any] = {"holder": self.holder, "row": self.row, "cell": self.cell}
+        return Block(text, self.level, self.kind, page, self.line, self.is_quoted, **held)
 
 
 class Walker:
@@ -100,9 +111,10 @@ class Walker:
         self._lines: list[list[str]] = [[]]
         self._pictures: list[Block] = []
         self._is_mid_paragraph = False
+        self._cells = 0
 
-    def walk(self, root: Element, kind: str = "body") -> list[Block]:
-        self._contexts = [_Context(kind)]
+    def walk(self, root: Element, kind: str = "body", holder: Holder | None = None) -> list[Block]:
+        self._contexts = [_Context(kind, holder=holder)]
         pending: list[tuple[Element, bool]] = [(root, True)]
         while pending:
             element, is_opening = pending.pop()
@@ -188,7 +200,14 @@ class Walker:
         if self._line_attribute:
             stated = element.get(self._line_attribute, "")
             line = int(stated) if stated.isdecimal() else outer.line
+        holder = outer.holder
+        if name in _ROLE_OF_TAG and (holder is None or holder.role == "list-item"):
+            holder = Holder(_ROLE_OF_TAG[name])
+        self._cells += name in ("td", "th")
         return _Context(
+            holder=holder,
+            row=_row(element) if name == "tr" else outer.row,
+            cell=self._cells if name in ("td", "th") else outer.cell,
             kind=outer.kind if outer.kind in OPTIONAL_PARTS else kind,
             level=int(name[1]) if re.fullmatch("h[1-6]", name) else outer.level if name == "p" else 0,
             line=line,
@@ -199,7 +218,7 @@ class Walker:
         context = self._contexts[-1]
         kind = "code" if any(name_of(child) == "code" for child in element) else context.kind
         for block in paragraphs(text_of(element), context.line or 1):
-            self.blocks.append(replace(block, kind=kind, page=self.page, is_quoted=context.is_quoted))
+            self.blocks.append(replace(context.block(block.text, self.page), kind=kind, line=block.line))
 
     def _add_picture(self, element: Element) -> None:
         context = self._contexts[-1]
@@ -209,7 +228,9 @@ class Walker:
         for kind, text in (("alt-text", alt_text), ("caption", title if title != alt_text else "")):
             if describes_picture(text) and not is_initial:
                 kind = context.kind if context.kind in OPTIONAL_PARTS else kind
-                self._pictures.append(Block(text, kind=kind, page=self.page, line=context.line))
+                self._pictures.append(
+                    replace(context.block(text, self.page), kind=kind, level=0, is_quoted=False)
+                )
 
     def _write(self, text: str | None) -> None:
         if text:
@@ -224,11 +245,8 @@ class Walker:
                 self.blocks[-1].text += f" {line}"
                 continue
             continues = runs_on(lines[index - 1], line) if index else self._is_mid_paragraph
-            self.blocks.append(
-                Block(
-                    line, context.level, context.kind, self.page, context.line, context.is_quoted, continues
-                )
-            )
+            self.blocks.append(context.block(line, self.page))
+            self.blocks[-1].is_continuation = continues
 
     def _end_paragraph(self) -> None:
         self._flush()
@@ -239,6 +257,14 @@ class Walker:
 
 def text_of(element: Element) -> str:
     return "".join(str(piece) for piece in element.itertext())
+
+
+def _row(row: Element) -> Holder | None:
+    cells = [name for cell in row if (name := name_of(cell)) in ("td", "th")]
+    if len(cells) < 2:
+        return None
+    is_header = "td" not in cells or any(name_of(parent) == "thead" for parent in row.iterancestors())
+    return Holder("header-row" if is_header else "row")
 
 
 def _roles(element: Element) -> set[str]:

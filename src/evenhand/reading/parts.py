@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, count_words
+from evenhand.reading.credits import credit_lines
 
 _NUMBERING = re.compile(r"^(appendix \w+|[\d.]+|[IVX]+\.|[A-Z]\.)[:.]?\s+", re.IGNORECASE)
 _TITLES = {
@@ -28,7 +29,6 @@ _CREDIT = re.compile(
     r"|illustrat|rights reserved|isbn|publish|universit|college|getty|alamy|shutterstock|acknowledg)",
     re.IGNORECASE,
 )
-_IMPRINT = re.compile(r"all rights reserved|\bISBN\b[-: 0-9]{10}|^(copyright )?© ?\d{4}", re.IGNORECASE)
 _PICTURE_CREDIT = re.compile(r"\s*\((?:photo |image )?credit\b[^():]{0,60}:(?:[^()]|\([^()]*\))*\)", re.I)
 _PAGE_REFERENCE = re.compile(r"[^\W\d][).”]?,? \d+[a-z]{0,2}(,|[–-]\d|\.?$| [A-Za-z])|\b[Ss]ee\b")
 _MOST_WORDS_BETWEEN_ENTRIES = 5_000
@@ -47,6 +47,7 @@ def part_named(title: str) -> str | None:
 def mark_parts(blocks: Sequence[Block]) -> Iterator[Block]:
     """Set `kind` on the blocks of each part that the file itself has not marked."""
     marked_until = 0
+    credited = {id(block) for block in credit_lines(blocks)}
     for index, block in enumerate(blocks):
         kind = part_named(block.text) if index >= marked_until and block.kind == "body" else None
         if kind:
@@ -55,7 +56,7 @@ def mark_parts(blocks: Sequence[Block]) -> Iterator[Block]:
                 member.kind = kind
         elif block.kind == "body" and LEADER.search(block.text[-60:]):
             block.kind = "contents"
-        elif block.kind == "body" and len(block.text) < 600 and _IMPRINT.search(block.text):
+        elif block.kind == "body" and id(block) in credited:
             block.kind = "credits"
         if "(" in block.text and (credits := _PICTURE_CREDIT.findall(block.text)):
             yield replace(block, text=_PICTURE_CREDIT.sub("", block.text).strip())

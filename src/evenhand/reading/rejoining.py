@@ -9,6 +9,8 @@ from itertools import chain, pairwise
 from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, clean, lines_of, pieces_of
 
 LIST_MARKER = re.compile(r"([•◦▪■●○‣·*–-]|\(?([0-9]{1,3}|[A-Ha-h]|[ivx]{2,4})[.)])\s")
+SPEAKER = re.compile(r"[A-Z][\w.'’-]*( [\w.'’-]+){0,2}( ?\([^()]{1,40}\))? ?:(\s|$)")
+"""What opens a line of a script: "Tom:", "Old man (smiling):"."""
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)-$")
 _BREAK = re.compile(r"\b([^\W\d_]++)- *\n *([^\W\d_]+)")
@@ -76,8 +78,18 @@ def runs_on(before: str, after: str) -> bool:
     """Whether the words alone show that a sentence carries on from one line to the next."""
     if not before or not after or LIST_MARKER.match(after) or LEADER.search(before[-60:]):
         return False
+    if SPEAKER.match(after) and SPEAKER.match(before):
+        return False
     return bool(_MID_SENTENCE.search(before[-8:])) or (
         after[0].islower() and not SENTENCE_END.search(before[-5:])
+    )
+
+
+def opens_line(first: str, before: str, after: str) -> bool:
+    """Whether `after` starts a turn or a list item, below the lines from `first` to `before`."""
+    return any(
+        opening.match(after) and (opening.match(first) or SENTENCE_END.search(before[-5:]))
+        for opening in (SPEAKER, LIST_MARKER)
     )
 
 
@@ -95,7 +107,8 @@ def paragraphs(text: str, first_line: int = 1) -> Iterator[Block]:
             pieces[-1:] = vocabulary.join(pieces[-1], line).rsplit(" ", 1)
         else:
             pieces, start = [line], index
-        if not (runs_on(line, following) or _is_full(line, following, margin)):
+        goes_on = runs_on(line, following) or _is_full(line, following, margin)
+        if not goes_on or opens_line(lines[start], line, following):
             yield Block(" ".join(pieces), line=first_line + start)
             pieces = []
 

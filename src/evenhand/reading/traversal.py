@@ -46,7 +46,7 @@ class Traversal:
     ) -> Iterator[Result]:
         packages, loose = qti.find_packages(files)
         for package in packages:
-            yield from _in_english(qti.read_package(package, self.settings), self.settings)
+            yield from _in_english(qti.read_package(package), self.settings)
             loose += package.unused_documents()
         unknown: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         for file in loose:

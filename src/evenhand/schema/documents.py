@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-OPTIONAL_PARTS = ("contents", "index", "references", "credits", "code", "feedback", "other-languages")
+OPTIONAL_PARTS = ("contents", "index", "references", "credits", "code", "other-languages")
 """What is left out unless `Settings.include` names it."""
 
 
@@ -31,11 +31,15 @@ class Section:
     start: int
     end: int
     heading: str | None = None
+    """In a row of a table or a JSON record, the column's name."""
     page: str | None = None
     """The printed page label ("xii", "41"), or "slide 3", "row 7", "line 7" or "item Q1"."""
     chapter: str | None = None
     kind: str = "body"
-    """One of body, caption, alt-text, footnote, sidebar and notes, or an included optional part."""
+    """One of body, caption, alt-text, footnote, sidebar, notes and feedback, or an included optional part."""
+
+
+Role = Literal["heading", "header-row", "row", "list-item", "passage", "option", "feedback"]
 
 
 class Slot(NamedTuple):
@@ -43,7 +47,7 @@ class Slot(NamedTuple):
 
     start: int
     end: int
-    role: Literal["heading", "header-row", "row", "list-item", "passage", "option", "feedback"]
+    role: Role
     """A table's row is one slot, in which a blank line parts the cells."""
 
 

@@ -1,26 +1,17 @@
 """Spreadsheets and JSON, in which a row is a document and its other columns are metadata."""
 
-import re
 from collections.abc import Iterator, Sequence
-from html import unescape
 
 from evenhand.reading import columns
-from evenhand.reading.blocks import clean
+from evenhand.reading.cells import as_label, read_cell
 from evenhand.reading.compose import Result
-from evenhand.reading.markup import Walker, parse_html
-from evenhand.reading.records import Passages, record
-from evenhand.reading.rejoining import paragraphs
+from evenhand.reading.records import Cell, Passages, record
 from evenhand.reading.source import Source, Unreadable
 from evenhand.reading.tables import tables_of
-from evenhand.reading.tables.table import Table
-from evenhand.schema.documents import LeftOut, Skipped, field_name
+from evenhand.reading.tables.table import Row, Table
+from evenhand.schema.documents import LeftOut, Skipped, Slot, field_name
 from evenhand.schema.settings import Settings
 
-_HTML = re.compile(
-    r"</(p|div|span|b|i|u|em|strong|li|td|su[bp]|a|font|h\d)>|<(br|p) ?/?>|<img ", re.IGNORECASE
-)
-_ENTITY = re.compile(r"&#?\w+;")
-_NO_VALUE = re.compile(r"#?N/A|n/a|NULL|NaN|nan|#(DIV/0|REF|VALUE|NUM|NULL)!|#NAME\?")
 _MOST_PROBLEMS_LISTED = 5
 _MOST_GROUPS = 20_000
 """A column with more values than this does not group items, and remembering them all would fill memory."""
@@ -63,30 +54,26 @@ def _items(source: Source, table: Table, layout: columns.Layout, passages: Passa
     others = [name for name in table.columns if name not in layout.text]
     sheet = {"sheet": table.name} if table.name else {}
     spellings: dict[str, dict[str, str]] = {name: {} for name in others}
-    may_share = layout.passages if len(layout.text) > 1 else frozenset()
     prefix = f"{source.id}:{table.name}" if table.name else source.id
-    for row in table.rows:
+    for rows in _rows_by_item(table, layout):
+        first = rows[0]
         try:
-            cells = {name: _text(row.cells[name], name, table.is_verbatim) for name in layout.text}
+            cells = [cell for row in rows for cell in _cells(row, layout, table.is_verbatim, row is first)]
         except Unreadable as error:
-            yield Skipped(source.path, f"{row.place} {error}")
+            yield Skipped(source.path, f"{first.place} {error}")
             continue
-        parts = [
-            cell
-            for name, cell in cells.items()
-            if cell.strip() and (name not in may_share or passages.is_new(cell))
-        ]
-        if not parts:
+        cells.sort(key=lambda cell: cell.kind == "feedback")
+        shared = [cell.text for cell in cells if layout.roles.get(cell.column) == "passage"]
+        own = [cell for cell in cells if cell.text not in shared or not passages.earlier(cell.text)]
+        if not own:
             continue
         metadata = dict(sheet)
         for name in others:
-            if value := _value(row.cells[name]):
+            if value := "; ".join(dict.fromkeys(filter(None, (as_label(row.cells[name]) for row in rows)))):
                 # "Maths" and "maths" are one subject, but "q1" and "Q1" may be two items.
                 metadata[name] = value if name == layout.id else _first_spelling(value, spellings[name])
-        identifier = (layout.id and metadata.get(layout.id)) or f"{prefix}:{row.number}"
-        yield record(
-            identifier, source.path, "\n\n".join(parts), row.place, table.name or source.id, metadata
-        )
+        identifier = (layout.id and metadata.get(layout.id)) or f"{prefix}:{first.number}"
+        yield passages.link(record(identifier, source.path, own, table.name or source.id, metadata), shared)
     for name in columns.prose_columns(table):
         if name in others:
             yield LeftOut(source.path, "column", name, table.words[name].total)
@@ -97,23 +84,27 @@ def _first_spelling(value: str, seen: dict[str, str]) -> str:
     return remember(value.lower(), value)
 
 
-def _text(cell: str, column: str, is_verbatim: bool) -> str:
-    """JSON's text stays as it is, so that offsets hold. But a learning platform's items come as HTML."""
-    if is_verbatim and (column == "text" or not _HTML.search(cell)):
-        return cell
-    if _NO_VALUE.fullmatch(cell):
-        return ""
-    if _HTML.search(cell):
-        blocks = Walker().walk(parse_html(cell))
-    else:
-        cell = _ENTITY.sub(lambda entity: unescape(entity[0]), cell)
-        if "\n" not in cell:
-            return clean(cell)
-        blocks = list(paragraphs(cell))
-    return "".join((" " if block.is_continuation else "\n\n") + clean(block.text) for block in blocks).strip()
+def _rows_by_item(table: Table, layout: columns.Layout) -> Iterator[list[Row]]:
+    """A bank with one column of options may give each option a row, and repeat the stem or leave it blank."""
+    is_long = sum(role == "option" for role in layout.roles.values()) == 1 and not layout.option_lists
+    repeated = [name for name in table.columns if name == layout.id or layout.is_asked(name)]
+    rows: list[Row] = []
+    for row in table.rows:
+        if rows and not (is_long and all(row.cells[name] in ("", rows[0].cells[name]) for name in repeated)):
+            yield rows
+            rows = []
+        rows.append(row)
+    yield rows
 
 
-def _value(cell: str) -> str:
-    """Grade 3 is one group, whether a program wrote it as 3 or as 3.0."""
-    value = "" if _NO_VALUE.fullmatch(cell) else clean(cell.replace("\n\n", "; "))
-    return value[:-2] if value.endswith(".0") and value[:-2].isdecimal() else value
+def _cells(row: Row, layout: columns.Layout, is_verbatim: bool, is_first: bool) -> Iterator[Cell]:
+    for name in layout.text:
+        if not row.cells[name].strip() or (not is_first and layout.is_asked(name)):
+            continue
+        role = layout.roles.get(name)
+        if is_verbatim and name == "text":
+            text, slots = row.cells[name], [Slot(0, len(row.cells[name]), role)] if role else []
+        else:
+            text, slots = read_cell(row.cells[name], role, is_verbatim, name in layout.option_lists)
+        if text.strip():
+            yield Cell(text, slots, name, row.place, "feedback" if role == "feedback" else "body")

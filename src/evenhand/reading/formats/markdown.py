@@ -16,6 +16,7 @@ from evenhand.reading.compose import Result, compose
 from evenhand.reading.formats.html import blank_tags
 from evenhand.reading.markup import Walker, parse_html
 from evenhand.reading.positions import Positions, blanked, needs_positions
+from evenhand.reading.rejoining import opens_line
 from evenhand.reading.source import Source, Unreadable
 from evenhand.schema.settings import Settings
 
@@ -121,6 +122,7 @@ def _render(text: str, lines_above: int, references: dict[str, Any], depth: int 
         if token.type == "inline":
             is_in_quotation = _mark_quotation(tokens[index - 1], token, is_in_quotation)
             _decode_alt_text(token)
+            _keep_turns_apart(token)
             tokens[index - 1].hidden = False
         elif token.type == "html_block":
             token.content = _render_html_block(token.content, line, references, depth)
@@ -159,6 +161,21 @@ def _mark_quotation(opening: Token, inline: Token, is_open: bool) -> bool:
     opening.attrSet("role", "quotation")
     inline.children = [child for child in inline.children or [] if not re.match(r"</?q[ >]", child.content)]
     return opened + is_open > closed
+
+
+def _keep_turns_apart(inline: Token) -> None:
+    """Markdown joins the lines of a paragraph, but an author who types a turn to a line means them apart."""
+    breaks, lines = [], [""]
+    for child in inline.children or []:
+        if child.type in ("softbreak", "hardbreak"):
+            breaks.append(child)
+            lines.append("")
+        elif child.type == "text":
+            lines[-1] += child.content
+    first = lines[0]
+    for line_break, (before, after) in zip(breaks, pairwise(lines), strict=True):
+        if opens_line(first, before, after):
+            line_break.type, first = "hardbreak", after
 
 
 def _decode_alt_text(inline: Token) -> None:

@@ -7,15 +7,15 @@ from pathlib import PurePath
 
 from lxml import etree
 
-from evenhand.reading.blocks import Block, clean, count_words
-from evenhand.reading.compose import Result, assemble
+from evenhand.reading.blocks import Block, Holder, clean
+from evenhand.reading.compose import Result
 from evenhand.reading.files import File
 from evenhand.reading.formats import READABLE_SUFFIXES
 from evenhand.reading.markup import Element, Walker, name_of, parse_html, parse_xml, text_of
 from evenhand.reading.package import resolve
-from evenhand.reading.records import Passages
+from evenhand.reading.records import Passages, item
 from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, suffix_of
-from evenhand.schema.documents import LeftOut, Skipped, field_name
+from evenhand.schema.documents import Skipped, field_name
 from evenhand.schema.settings import Settings
 
 _MANIFEST = "imsmanifest.xml"
@@ -32,7 +32,8 @@ class ItemPackage:
     manifest: File
     files: dict[str, File] = field(default_factory=dict)
     passages: Passages = field(default_factory=Passages)
-    used: set[str] = field(default_factory=set)
+    used: dict[str, list[Block]] = field(default_factory=dict)
+    """The passages that items have linked to, by their files."""
 
     def unused_documents(self) -> list[File]:
         """What is left once the items are read: a course's web pages, say, but not the items' pictures."""
@@ -48,7 +49,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     root = _parse(file)
     if name_of(root) not in (_ITEM, "assessmentstimulus"):
         raise _not_an_item(root)
-    yield from _item(file, root, ItemPackage(file), {}, settings)
+    yield from _item(file, root, ItemPackage(file), {})
 
 
 def find_packages(files: Sequence[File]) -> tuple[list[ItemPackage], list[File]]:
@@ -72,7 +73,7 @@ def find_packages(files: Sequence[File]) -> tuple[list[ItemPackage], list[File]]
     return list(packages.values()), loose
 
 
-def read_package(package: ItemPackage, settings: Settings) -> Iterator[Result]:
+def read_package(package: ItemPackage) -> Iterator[Result]:
     try:
         resources = [node for node in _parse(package.manifest).iter() if name_of(node) == "resource"]
     except Unreadable as error:
@@ -96,7 +97,7 @@ def read_package(package: ItemPackage, settings: Settings) -> Iterator[Result]:
             try:
                 root = _parse(file)
                 if name_of(root) == _ITEM:
-                    yield from _item(file, root, package, listed.get(name, {}), settings)
+                    yield from _item(file, root, package, listed.get(name, {}))
                 elif name_of(root) in ("assessmentstimulus", "assessmenttest", "assessmentsection"):
                     stimuli.append((name, root))
                 elif name in listed or name_of(root) == "questestinterop":
@@ -105,7 +106,7 @@ def read_package(package: ItemPackage, settings: Settings) -> Iterator[Result]:
                 yield Skipped(file.path, str(error))
     for name, root in stimuli:
         if name not in package.used:
-            yield from _item(package.files[name], root, package, {}, settings)
+            yield from _item(package.files[name], root, package, {})
 
 
 def _target(manifest: File, resource: Element) -> str:
@@ -131,9 +132,7 @@ def _not_an_item(root: Element) -> Unreadable:
     return Unreadable("is XML but not a QTI 2 or 3 item; give the whole package, or save the text as HTML")
 
 
-def _item(
-    file: File, root: Element, package: ItemPackage, metadata: dict[str, str], settings: Settings
-) -> Iterator[Result]:
+def _item(file: File, root: Element, package: ItemPackage, metadata: dict[str, str]) -> Iterator[Result]:
     identifier = root.get("identifier") or file.id
     feedback = _take_feedback(root)
     blocks: list[Block] = []
@@ -143,25 +142,21 @@ def _item(
             yield Skipped(
                 file.path, f"shows the passage {link}, which is not at hand; give the whole package"
             )
-        elif name not in package.used:
-            package.used.add(name)
+            continue
+        if name not in package.used:
+            package.used[name] = []
             try:
-                blocks += _passage(package.files[name])
+                package.used[name] = _passage(package.files[name])
             except Unreadable as error:
                 yield Skipped(package.files[name].path, str(error))
-    # Some exporters copy a passage into every item that asks about it.
-    for block in _asked(root):
-        if len(block.text.split()) < 40 or package.passages.is_new(block.text):
-            blocks.append(block)
-    if "feedback" in settings.include:
-        blocks += feedback
-    elif feedback:
-        yield LeftOut(file.path, "feedback", None, sum(count_words(block.text) for block in feedback))
-    blocks = [replace(block, text=clean(block.text), level=0, page=f"item {identifier}") for block in blocks]
-    document = assemble(Source(package.manifest.id.removesuffix(f"/{_MANIFEST}"), file.path, b""), blocks)
+        holder = Holder("passage")
+        blocks += [replace(block, holder=holder) for block in package.used[name]]
+    blocks += [*_asked(root), *feedback]
+    source = Source(package.manifest.id.removesuffix(f"/{_MANIFEST}"), file.path, b"")
     own = {name: clean(value) for name in ("identifier", "title", "label") if (value := root.get(name))}
+    document = item(identifier, source, blocks, metadata | own, package.passages)
     if document.text:
-        yield replace(document, id=identifier, metadata=metadata | own, is_record=True)
+        yield document
     elif name_of(root) == _ITEM:
         yield Skipped(file.path, "holds no text; if the item is a picture, give it alt text")
 
@@ -171,7 +166,7 @@ def _take_feedback(root: Element) -> list[Block]:
     names = {"modalfeedback"} if root.get("adaptive") == "true" else _FEEDBACK
     walker = Walker(_NOT_SHOWN)
     for node in [node for node in root.iter() if name_of(node) in names]:
-        walker.walk(node, "feedback")
+        walker.walk(node, "feedback", Holder("feedback"))
         _empty(node)
     return walker.blocks
 

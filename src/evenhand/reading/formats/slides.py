@@ -8,10 +8,11 @@ from typing import Any
 import pptx
 from pptx.oxml.ns import qn
 
-from evenhand.reading.blocks import Block
+from evenhand.reading.blocks import Block, Holder, clean
 from evenhand.reading.compose import Result, compose, list_ranges
 from evenhand.reading.markup import Element, describes_picture, name_of, parse_xml
 from evenhand.reading.package import Package
+from evenhand.reading.rejoining import runs_on
 from evenhand.reading.source import Source
 from evenhand.schema.documents import Skipped
 from evenhand.schema.settings import Settings
@@ -36,7 +37,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
         shown = sorted(_shapes(slide.element, "body"), key=lambda block: not block.level)
         for link in slide.part.rels.values():
             if link.reltype.endswith("/diagramData"):
-                shown += [Block(text) for text in _paragraphs(parse_xml(link.target_part.blob))]
+                shown += _paragraphs(parse_xml(link.target_part.blob), "body")
         if not shown and slide.element.find(f".//{qn('p:pic')}") is not None:
             pictures_only.append(number)
         if slide.has_notes_slide:
@@ -58,17 +59,37 @@ def _shapes(container: Element, kind: str) -> Iterator[Block]:
             role = "" if placeholder is None else placeholder.get("type", "")
             if role in _FURNITURE:
                 continue
-            if role in ("title", "ctrTitle") and (title := " ".join(_paragraphs(child))):
+            if role in ("title", "ctrTitle") and (
+                title := " ".join(block.text for block in _paragraphs(child, kind))
+            ):
                 yield Block(title, level=2, kind=kind)
+            elif (table := child.find(f".//{qn('a:tbl')}")) is not None:
+                yield from _table(table, kind)
             else:
-                yield from (Block(text, kind=kind) for text in _paragraphs(child))
+                is_list = kind == "body" and placeholder is not None and role in ("", "body", "obj")
+                yield from _paragraphs(child, kind, is_list)
             for properties in child.iter(qn("p:cNvPr")):
                 if describes_picture(alt_text := properties.get("descr", "")):
                     yield Block(alt_text, kind="alt-text")
 
 
-def _paragraphs(shape: Element) -> Iterator[str]:
+def _table(table: Element, kind: str) -> Iterator[Block]:
+    has_header = any(look.get("firstRow") in ("1", "true") for look in table.iterfind(qn("a:tblPr")))
+    for index, row in enumerate(table.iterfind(qn("a:tr"))):
+        holder = Holder("header-row" if has_header and not index else "row")
+        for number, cell in enumerate(row):
+            yield from (replace(block, row=holder, cell=number) for block in _paragraphs(cell, kind))
+
+
+def _paragraphs(shape: Element, kind: str, is_list: bool = False) -> Iterator[Block]:
+    """With `is_list`, a paragraph has a bullet unless it says otherwise, as in a slide's main box."""
     for paragraph in shape.iter(qn("a:p")):
+        bullets = {name_of(setting) for setting in paragraph.iterfind(f"{qn('a:pPr')}/*")}
+        has_bullet = "bunone" not in bullets and (is_list or bullets & {"buchar", "buautonum", "bublip"})
+        holder = Holder("list-item") if has_bullet else None
         pieces = paragraph.iter(qn("a:t"), qn("a:br"))
-        if text := "".join(" " if name_of(piece) == "br" else piece.text or "" for piece in pieces).strip():
-            yield text
+        text = "".join("\n" if name_of(piece) == "br" else piece.text or "" for piece in pieces)
+        previous = ""
+        for line in filter(None, map(clean, text.split("\n"))):
+            yield Block(line, kind=kind, is_continuation=runs_on(previous, line), holder=holder)
+            previous = line

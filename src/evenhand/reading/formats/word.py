@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import docx
 from docx.oxml.ns import qn
 
-from evenhand.reading.blocks import Block, clean, is_note_mark
+from evenhand.reading.blocks import Block, Holder, clean, is_note_mark
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Element, describes_picture, name_of, parse_xml, text_of
 from evenhand.reading.package import Package
@@ -33,6 +33,8 @@ _QUOTATION_STYLE = re.compile(r"quot(e|ation)|block text|extract|epigraph")
 class _Style:
     name: str = ""
     level: int = 0
+    is_list: bool = False
+    marks_first_row: bool = False
 
 
 @dataclass
@@ -104,11 +106,32 @@ class _Reader:
     def _row(self, row: Element, kind: str) -> Iterator[Block]:
         """Each cell of a row that crosses a page records the same break."""
         first = last = self._page
-        for cell in row:
+        holder = Holder("header-row" if self._is_header(row) else "row")
+        cells = [cell for cell in row if name_of(cell) in ("tc", "sdt", "customxml")]
+        for number, cell in enumerate(cells):
             self._page = first
-            yield from self.blocks(cell, kind)
+            for block in self.blocks(cell, kind):
+                if block.row is None and len(cells) > 1:
+                    block.row, block.cell = holder, number
+                yield block
             last = max(last, self._page)
         self._page = last
+
+    def _is_header(self, row: Element) -> bool:
+        """Few authors mark a header as one. Most set the first row in bold, or choose a style that does."""
+        if _is_on(row, "w:trPr/w:tblHeader"):
+            return True
+        table, below = row.getparent(), next(row.itersiblings(row.tag), None)
+        if table is None or below is None or table.find(row.tag) is not row:
+            return False
+        style = self._styles.get(_value(table, "w:tblPr/w:tblStyle"), _Style())
+        is_styled = style.marks_first_row and _value(table, "w:tblPr/w:tblLook", "w:firstRow") != "0"
+        return is_styled or (self._stands_out(row) and not self._stands_out(below))
+
+    def _stands_out(self, row: Element) -> bool:
+        styles = (self._styles.get(name.get(qn("w:val")), _Style()) for name in row.iter(qn("w:pStyle")))
+        runs = [run for run in row.iter(qn("w:r")) if text_of(run).strip()]
+        return any("head" in style.name for style in styles) or all(_is_on(run, "w:rPr/w:b") for run in runs)
 
     def _collect(self, element: Element, paragraph: _Paragraph) -> None:
         for child in element:
@@ -146,8 +169,10 @@ class _Reader:
     def _finish(self, element: Element, paragraph: _Paragraph, kind: str) -> Iterator[Block]:
         style = self._styles.get(_value(element, "w:pPr/w:pStyle"), _Style())
         styled = _KIND_OF_STYLE.fullmatch(style.name)
+        numbering = _value(element, "w:pPr/w:numPr/w:numId")
         template = Block(
             "",
+            holder=Holder("list-item") if (numbering != "0" if numbering else style.is_list) else None,
             level=_outline_level(element) or style.level,
             kind=styled.lastgroup if styled and styled.lastgroup else kind,
             is_quoted=bool(_QUOTATION_STYLE.search(style.name)),
@@ -197,7 +222,12 @@ def _styles(definitions: Element) -> dict[str | None, _Style]:
             built_in = re.fullmatch(r"heading ([1-9])", (_value(ancestor, "w:name") or "").lower())
             level = int(built_in[1]) if built_in else _outline_level(ancestor)
             ancestor = by_id.get(_value(ancestor, "w:basedOn") or "")
-        styles[key] = _Style(name, level)
+        styles[key] = _Style(
+            name,
+            level,
+            is_list=_find(style, "w:pPr/w:numPr") is not None,
+            marks_first_row=any(part.get(qn("w:type")) == "firstRow" for part in style),
+        )
     return styles
 
 
@@ -208,6 +238,10 @@ def _outline_level(element: Element) -> int:
 
 def _find(element: Element, path: str) -> Element | None:
     return element.find("/".join(map(qn, path.split("/"))))
+
+
+def _is_on(element: Element, path: str) -> bool:
+    return _find(element, path) is not None and _value(element, path) not in ("0", "false", "off")
 
 
 def _value(element: Element, path: str, attribute: str = "w:val") -> str | None:

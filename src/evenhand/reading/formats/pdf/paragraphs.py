@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
-from evenhand.reading.blocks import CAPTION, SENTENCE_END, Block
+from evenhand.reading.blocks import CAPTION, SENTENCE_END, Block, Holder
 from evenhand.reading.chapters import CHAPTER_LABEL
 from evenhand.reading.formats.pdf.lines import Line
 from evenhand.reading.formats.pdf.page import Page
-from evenhand.reading.rejoining import LIST_MARKER, Vocabulary, runs_on
+from evenhand.reading.rejoining import LIST_MARKER, Vocabulary, opens_line, runs_on
 
 _NOTE_OPENING = re.compile(r"(\d{1,3}\.?|[*†‡]) ?[A-Z“\"]")
 _LONGEST_INTERRUPTION = 12
@@ -73,8 +73,12 @@ def blocks_of(paragraph: Paragraph, pages: Sequence[Page], vocabulary: Vocabular
     for number, (page, group) in enumerate(groupby(words, key=itemgetter(0))):
         text = " ".join(word for _, word in group)
         is_cells = paragraph.first.is_row and not paragraph.level and not text[-1:].isdigit()
-        for cell in text.split("\t") if is_cells else [text]:
-            yield Block(cell, paragraph.level, paragraph.kind, pages[page].label, is_continuation=number > 0)
+        row = Holder("row") if is_cells else None
+        for index, cell in enumerate(text.split("\t") if is_cells else [text]):
+            label = pages[page].label
+            yield Block(
+                cell, paragraph.level, paragraph.kind, label, is_continuation=number > 0, row=row, cell=index
+            )
 
 
 def _is_next_line(paragraph: Paragraph, line: Line, body_size: float, pitch: float) -> bool:
@@ -85,6 +89,8 @@ def _is_next_line(paragraph: Paragraph, line: Line, body_size: float, pitch: flo
         or not 0 < drop < 1.3 * max(pitch, 1.15)
         or line.left > last.right + 4 * line.size
     ):
+        return False
+    if opens_line(paragraph.first.text, last.text, line.text):
         return False
     if line.size > 1.15 * body_size and not SENTENCE_END.search(last.text):
         return True

@@ -1,0 +1,60 @@
+"""Telling the lines that credit a book's makers from a lesson that speaks of authors and copyright."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from evenhand.reading.blocks import Block
+
+_MAKING = (
+    r"illustrat(ions?|ors?|ed)|translat(ions?|ors?|ed)|licen[cs]e|photo(graph)?s? ?(credits?)?|photography"
+    r"|layout|typeset(ting)?|proof-?read(ers?|ing)|art ?work|cover|dtp|printed|published"
+    r"|created|adapt(ation|ed)"
+)
+_ANY_WORK = (
+    r"text|story|words|written|writers?|authors?|edit(ors?|ed|ing)|design(ers?|ed)?|art(ists?)?|pictures"
+    r"|language|publishers?|retold|compiled|production|review(ers?|ed)|level|source"
+)
+_WORK = rf"((chief|assistant|series|copy|original|book) )?({_MAKING}|{_ANY_WORK})"
+_CREDIT_LINE = re.compile(
+    rf"[*•-]? ?(?P<work>{_WORK}((,| and| &|) {_WORK})*)( by:?| ?:) (?P<names>.+)", re.IGNORECASE
+)
+_SURELY_MAKING = re.compile(r"illustrat|translat.* by|licen|typeset|proof|artwork|dtp", re.IGNORECASE)
+_SENTENCE_WORD = re.compile(
+    r"\b(I|[Hh]e|[Ss]he|[Ww]e|[Tt]hey|[Yy]ou|[Ii]t|is|are|was|were|has|have|had|will|can|do|does)\b|[!?]|___"
+)
+_NOTICE = re.compile(
+    r"(^|[.,] |\d )all rights reserved|\bISBN\b[-: 0-9]{10}|^(copyright )?© ?(\d{4}|.{3,80}\b(19|20)\d\d\b)"
+    r"|^\W*this (work|book|story|publication) is (licensed|published|released) under"
+    r"|^\W*no part of this (book|publication)|^\W*this book is sold subject to",
+    re.IGNORECASE,
+)
+_STORY_WORD = re.compile(r"\b([Hh]e|[Ss]he|[Hh]is|[Hh]er|[Hh]im)\b|\?")
+_LONGEST_NOTICE = 1_200
+
+
+def credit_lines(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Copyright notices, and lists such as "Text: ...", "Illustration: ...", wherever they stand."""
+    for is_credit, group in groupby(blocks, key=lambda block: _is_notice(block) or bool(_work(block))):
+        run = list(group) if is_credit else []
+        works = {_work(block) for block in run}
+        is_list = len(works) > 1 and any(work is None or re.search(_MAKING, work) for work in works)
+        yield from (block for block in run if is_list or _is_notice(block) or _stands_alone(block))
+
+
+def _is_notice(block: Block) -> bool:
+    is_short = block.kind == "body" and len(block.text) < _LONGEST_NOTICE
+    return is_short and bool(_NOTICE.search(block.text)) and not _STORY_WORD.search(block.text)
+
+
+def _work(block: Block) -> str | None:
+    """What a line credits someone with. In "Editor: We need a story", an editor speaks."""
+    match = _CREDIT_LINE.fullmatch(block.text) if block.kind == "body" and len(block.text) < 600 else None
+    return match["work"].lower() if match and not _SENTENCE_WORD.search(match["names"]) else None
+
+
+def _stands_alone(block: Block) -> bool:
+    match = _CREDIT_LINE.fullmatch(block.text)
+    names = [word for word in match["names"].split() if word not in ("and", "&")] if match else []
+    is_named = len(names) > 1 and all(word[0].isupper() for word in names)
+    return bool(match and is_named and _SURELY_MAKING.search(block.text[: match.start("names")]))
