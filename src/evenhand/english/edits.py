@@ -2,26 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from spacy.tokens import Span, Token
+
+from evenhand.schema.flags import Edit
 
 Changes = dict[Token, str]
 """The new wording of each token that changes. An empty string drops the token and its space."""
 
 _VOWEL_SOUND = re.compile(r"(?!uni[^mn]|u[rst][aeiou]|eu|one\b)[aeiou]|hour|heir|hono|honest", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Edit:
-    """`text` replaces the characters from `start` to `end`."""
-
-    start: int
-    end: int
-    text: str
-
-    def apply(self, text: str) -> str:
-        return text[: self.start] + self.text + text[self.end :]
 
 
 def as_edit(changes: Mapping[Token, str]) -> Edit:

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from spacy.tokens import Token
 
 from evenhand.english import wordlists
-from evenhand.english.edits import Changes, Edit, as_edit, cased_like, following, previous, word_after
+from evenhand.english.edits import Changes, as_edit, cased_like, following, previous, word_after
 from evenhand.english.grammar import SUBJECTS, children, finite
+from evenhand.schema.flags import Edit
 
 _PLAIN = {"him": "them", "hers": "theirs", "himself": "themselves", "herself": "themselves"}
 _AUXILIARIES = {"is": "are", "was": "were", "has": "have", "does": "do"}

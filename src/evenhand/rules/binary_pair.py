@@ -7,11 +7,12 @@ from itertools import groupby
 from spacy.tokens import Span
 
 from evenhand.english import assets
-from evenhand.english.edits import Edit, cased_like
+from evenhand.english.edits import cased_like
 from evenhand.english.pronoun_pairs import PAIR
 from evenhand.english.they import singular_they
 from evenhand.rules.passage import HE, Passage
 from evenhand.rules.rule import Hit, Rule
+from evenhand.schema.flags import Edit
 
 
 def find(passage: Passage) -> Iterator[Hit]:

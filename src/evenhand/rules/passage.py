@@ -37,7 +37,7 @@ _SUM = re.compile(
 
 class Passage:
     def __init__(self, document: Document, doc: Doc, mentions: Sequence[Mention]) -> None:
-        self._document = document
+        self.document = document
         self.text = document.text
         self.doc = doc
         self._mentions = mentions
@@ -125,7 +125,7 @@ class Passage:
     def in_word_problem(self, token: Token) -> bool:
         """The text gives numbers and asks for another."""
         start, end = self.paragraph(token)
-        if self._document.is_record:
+        if self.document.is_record:
             end = max(end, self.nearby(token, 0, 4).end_char)
         if (start, end) not in self._word_problems:
             question = " ".join(self.text[start:end].split())
@@ -134,11 +134,11 @@ class Passage:
 
     def describes_a_picture(self, token: Token) -> bool:
         """Captions and alt text are in the present tense, but about the one person shown."""
-        section = self._document.section_at(token.idx)
+        section = self.document.section_at(token.idx)
         return section is not None and section.kind in ("caption", "alt-text")
 
     def is_quoted(self, offset: int) -> bool:
-        return self._document.is_quoted(offset) or lies_in(self._quotations, offset)
+        return self.document.is_quoted(offset) or lies_in(self._quotations, offset)
 
     def _story_signs_around(self, token: Token) -> NDArray[np.bool_]:
         return self._story_signs[:, max(token.i - _STORY_REACH, 0) : token.i + _STORY_REACH]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from spacy.tokens import Span
 
-from evenhand.english.edits import Edit
 from evenhand.rules.passage import Passage
+from evenhand.schema.flags import Edit, Level
 
 
 @dataclass(frozen=True)
@@ -14,8 +14,11 @@ class Hit:
     span: Span
     message: str
     fix: Edit | None = None
+    """It may reach into later sentences."""
     terms: tuple[str, ...] = ()
     """Besides its own text, the words that silence this hit when allowed: "fireman" for "firemen"."""
+    safe: bool = False
+    """The fix keeps the sense, and may be made without a look."""
 
 
 @dataclass(frozen=True)
@@ -24,3 +27,5 @@ class Rule:
     summary: str
     find: Callable[[Passage], Iterable[Hit]]
     default: bool = True
+    level: Level = "warning"
+    """A rule that is right less than 85% of the time on real text only gives notes."""

@@ -47,5 +47,11 @@ FLAGS = pl.Schema(
         "quoted": pl.Boolean,
         "sentence_start": pl.Int64,
         "sentence_end": pl.Int64,
+        "level": pl.String,
+        "safe": pl.Boolean,
+        "edits": pl.String,
     }
 )
+
+ADDED_TO_FLAGS = {"level": pl.lit("warning"), "safe": pl.lit(False), "edits": pl.lit(None, pl.String)}
+"""What these columns are in a folder that was saved without them."""

@@ -17,6 +17,7 @@ from evenhand.schema.corrections import Change, Correction, Corrections, Outcome
 from evenhand.schema.documents import LeftOut, Skipped
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.findings import Finding
+from evenhand.schema.mention_columns import ADDED_TO_FLAGS
 from evenhand.schema.settings import Settings
 from evenhand.storage import folders
 from evenhand.storage.scratch import Scratch, scan, sink
@@ -98,6 +99,11 @@ def _open(folder: Path, source: Callable[[Path], Path]) -> Results:
     is_small = all(chunks.is_small(whole.documents, whole.words) for whole in summary.corpus[:1])
 
     def table(name: str) -> pl.LazyFrame:
+        found = saved(name)
+        added = ADDED_TO_FLAGS if name.endswith("flags") else {}
+        return found.with_columns(**{key: added[key] for key in added if key not in found.collect_schema()})
+
+    def saved(name: str) -> pl.LazyFrame:
         if is_small:
             return read_table(folder, name).lazy()
         with _damage_explained(path := folder / f"{name}.parquet"):

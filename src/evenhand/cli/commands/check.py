@@ -32,7 +32,8 @@ def command(
 ) -> None:
     """Print the sentences to fix, as a linter does. A PATH of - is standard input.
 
-    Exits with 0 when there are no flags, 1 when there are some, and 2 on an error. No file is changed.
+    Exits with 0 when there are no flags or only notes, 1 when there are others, and 2 on an error.
+    No file is changed.
     """
     from evenhand.english import assets
 
@@ -51,4 +52,4 @@ def command(
         warn(f"error: {skipped.source}: {skipped.reason}.")
     if format is Format.TEXT:
         warn(f"{plural(len(outcome.diagnostics), 'flag')} in {plural(len(outcome.sources), 'file')}.")
-    raise typer.Exit(2 if outcome.unread else 1 if outcome.diagnostics else 0)
+    raise typer.Exit(2 if outcome.unread else 1 if outcome.has_more_than_notes else 0)

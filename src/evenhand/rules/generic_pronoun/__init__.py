@@ -76,7 +76,8 @@ def _hit(pronouns: list[Token], noun: Token) -> Hit:
     is_bare_one = noun.lower_ == "one" and not determiner(noun)
     reading = "a man" if first.lower_ in HE else "a woman"
     message = f'"{first.text}" stands for {whom}, but reads as {reading}.'
-    return Hit(first.doc[first.i : first.i + 1], message, None if is_bare_one else singular_they(pronouns))
+    fix = None if is_bare_one else singular_they(pronouns)
+    return Hit(first.doc[first.i : first.i + 1], message, fix, safe=noun.sent == first.sent)
 
 
 def _is_not_used_as_a_pronoun(token: Token) -> bool:

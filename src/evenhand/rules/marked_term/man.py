@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from spacy.tokens import Token
 
 from evenhand.english import wordlists
-from evenhand.english.edits import Edit, as_edit, replace, word_after, word_before
+from evenhand.english.edits import as_edit, replace, word_after, word_before
 from evenhand.english.grammar import children, finite
 from evenhand.english.they import UnsafeError, plural_verbs
 from evenhand.rules.passage import HE, Passage
 from evenhand.rules.rule import Hit
+from evenhand.schema.flags import Edit
 
 _ALL_MEN = re.compile(r"\ball\s+men\s+(?:are|were)\s+(?:created|born|mortal|equal)\b", re.IGNORECASE)
 _TO_STAFF = {"man": "staff", "mans": "staffs", "manning": "staffing"}

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from spacy.tokens import Span, Token
 
 from evenhand.english import wordlists
-from evenhand.english.edits import Edit, as_edit, following, replace
+from evenhand.english.edits import as_edit, following, replace
 from evenhand.english.they import UnsafeError, they_changes
 from evenhand.rules.generic_pronoun import generic_pronouns_of
 from evenhand.rules.passage import Passage
 from evenhand.rules.rule import Hit
+from evenhand.schema.flags import Edit
 
 _MARKERS = ("lady", "gentleman", "woman", "man", "women", "men", "female", "male", "girl", "boy")
 _ABOUT_SEX = re.compile(r"women|men|females?|males?|sex(es|ism|ist|ual)?|gender\w*|femini\w+|discriminat\w+")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from spacy.tokens import Span, Token
 
 from evenhand.english import wordlists
-from evenhand.english.edits import Edit, as_edit, following, plain, replace, word_after, word_before
+from evenhand.english.edits import as_edit, following, plain, replace, word_after, word_before
 from evenhand.english.grammar import (
     QUANTIFIERS,
     UNSPECIFIC,
@@ -25,6 +25,7 @@ from evenhand.english.they import UnsafeError, they_changes
 from evenhand.rules.generic_pronoun import generic_pronouns_of
 from evenhand.rules.passage import HE, SHE, Passage
 from evenhand.rules.rule import Hit
+from evenhand.schema.flags import Edit
 
 _TOKENS_REMEMBERED = 300
 _SUCH_AS = ("including", "like", "as")
@@ -43,7 +44,13 @@ def marked_roles(passage: Passage) -> Iterator[Hit]:
         is_definite = determiner(span[-1]) not in ("", *UNSPECIFIC)
         if not is_definite or noun not in nearby:
             message = f'"{span.text}" marks a sex in a word for anyone in that role.'
-            yield Hit(span, message, _rewrite(passage, span, noun), (noun.singular,))
+            yield Hit(
+                span,
+                message,
+                _rewrite(passage, span, noun),
+                (noun.singular,),
+                safe=not passage.in_narrative(span[-1]),
+            )
 
 
 def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:

@@ -38,6 +38,10 @@ class Outcome:
     """What should have been checked and could not be, so that the check must not pass."""
     warnings: list[str] = field(default_factory=list)
 
+    @property
+    def has_more_than_notes(self) -> bool:
+        return any(diagnostic.flag.level == "warning" for diagnostic in self.diagnostics)
+
 
 def diagnose(document: Document, flag: Flag) -> Diagnostic:
     region = _region(document, flag.start, flag.end)

@@ -29,7 +29,8 @@ def _line(diagnostic: Diagnostic) -> str:
         advice += "." if diagnostic.replaces == flag.text else f' for "{diagnostic.replaces}".'
     # With no line to go to, the sentence is what an editor searches for.
     context = "" if region else f" In: {diagnostic.sentence}"
-    return " ".join(f"{':'.join(where)}: {flag.rule} {flag.message}{advice}{context}".splitlines())
+    rule = flag.rule + (" (note)" if flag.level == "note" else "")
+    return " ".join(f"{':'.join(where)}: {rule} {flag.message}{advice}{context}".splitlines())
 
 
 FORMATS: dict[str, Callable[[Outcome], str]] = {

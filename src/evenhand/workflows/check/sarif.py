@@ -18,7 +18,7 @@ def sarif(outcome: Outcome) -> Json:
         {
             "id": rule.name,
             "shortDescription": {"text": rule.summary},
-            "defaultConfiguration": {"enabled": rule.default, "level": "warning"},
+            "defaultConfiguration": {"enabled": rule.default, "level": rule.level},
         }
         for rule in RULES
     ]
@@ -50,7 +50,7 @@ def _result(diagnostic: Diagnostic) -> Json:
     result: Json = {
         "ruleId": flag.rule,
         "ruleIndex": [rule.name for rule in RULES].index(flag.rule),
-        "level": "note" if flag.quoted else "warning",
+        "level": "note" if flag.quoted else flag.level,
         "message": _message(f"{flag.message} {advice}".strip() + place),
         "locations": [location],
         "properties": {"sentence": diagnostic.sentence, "quoted": flag.quoted},

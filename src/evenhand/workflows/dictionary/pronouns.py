@@ -8,9 +8,10 @@ from spacy.tokens import Doc, Token
 
 from evenhand.english import lexicon, wordlists
 from evenhand.english.assets import load_parser
-from evenhand.english.edits import Edit, as_edit, cased_like, word_after, word_before
+from evenhand.english.edits import as_edit, cased_like, word_after, word_before
 from evenhand.english.pronoun_pairs import pronoun_pairs
 from evenhand.english.they import singular_they
+from evenhand.schema.flags import Edit
 from evenhand.workflows.dictionary.defined_gender import Label
 from evenhand.workflows.dictionary.persons import Person, PersonIndex
 from evenhand.workflows.dictionary.senses import Sense, spelling

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from evenhand.english.edits import Edit, cased_like
+from evenhand.english.edits import cased_like
 from evenhand.english.marked_nouns import marked_nouns
 from evenhand.schema.dictionary import ENTRY_FLAGS
-from evenhand.schema.flags import THROUGH
+from evenhand.schema.flags import THROUGH, Edit, packed
 from evenhand.workflows.dictionary.counterparts import Pair, Side
 from evenhand.workflows.dictionary.markers import marked
 from evenhand.workflows.dictionary.persons import Person
@@ -61,6 +61,9 @@ def _row(flag: EntryFlag) -> dict[str, object]:
         "quoted": False,
         "sentence_start": 0,
         "sentence_end": len(flag.sentence),
+        "level": "warning",
+        "safe": False,
+        "edits": packed(edit.narrowed(flag.sentence) if edit else (), flag.start),
         "definition": flag.sense.definition,
         "rewrite": edit and edit.apply(flag.sentence),
     }
