@@ -128,7 +128,7 @@ def measure_speed(chapters, name, sentences, windows):
     from evenhand.workflows.probes.prediction import Prediction
     from evenhand.workflows.probes.similarity import Similarity
 
-    source, lists = models.find(name), words.load(None)
+    source, lists = models.find(name), words.load_words(None)
     samples = dict(
         zip(
             ("similarity", "prediction"),

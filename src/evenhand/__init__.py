@@ -4,6 +4,7 @@ The names in `__all__` are the whole public API. Each is imported on first use, 
 `import evenhand` and `evenhand --help` quick.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -11,14 +12,25 @@ from evenhand.schema.errors import EvenhandError
 
 if TYPE_CHECKING:
     from evenhand.schema.probe_training import FineTuning
-    from evenhand.workflows.audit.run import Audit, audit, audit_texts, load
-    from evenhand.workflows.check import check
-    from evenhand.workflows.compare import Comparison, compare
-    from evenhand.workflows.dictionary.result import DictionaryAudit, audit_dictionary
-    from evenhand.workflows.probes.result import Probe, finetune, probe
+    from evenhand.workflows.audit.result import Audit
+    from evenhand.workflows.audit.run import audit, audit_texts, remeasure
+    from evenhand.workflows.check.result import Check
+    from evenhand.workflows.check.run import check, run_check
+    from evenhand.workflows.compare.result import Comparison
+    from evenhand.workflows.compare.run import compare
+    from evenhand.workflows.dictionary.result import DictionaryAudit
+    from evenhand.workflows.dictionary.run import audit_dictionary
+    from evenhand.workflows.extract import extract
+    from evenhand.workflows.probes.result import Probe
+    from evenhand.workflows.probes.run import finetune, probe
+    from evenhand.workflows.saved import load, locked
+
+# ONNX Runtime reads this as it loads. Every worker imports this package first, so it holds there too.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "Audit",
+    "Check",
     "Comparison",
     "DictionaryAudit",
     "EvenhandError",
@@ -29,25 +41,34 @@ __all__ = [
     "audit_texts",
     "check",
     "compare",
+    "extract",
     "finetune",
     "load",
+    "locked",
     "probe",
+    "remeasure",
+    "run_check",
 ]
 
 _MODULES = {
-    "Audit": "workflows.audit.run",
-    "Comparison": "workflows.compare",
+    "Audit": "workflows.audit.result",
+    "Check": "workflows.check.result",
+    "Comparison": "workflows.compare.result",
     "DictionaryAudit": "workflows.dictionary.result",
     "FineTuning": "schema.probe_training",
     "Probe": "workflows.probes.result",
     "audit": "workflows.audit.run",
-    "audit_dictionary": "workflows.dictionary.result",
+    "audit_dictionary": "workflows.dictionary.run",
     "audit_texts": "workflows.audit.run",
-    "check": "workflows.check",
-    "compare": "workflows.compare",
-    "finetune": "workflows.probes.result",
-    "load": "workflows.audit.run",
-    "probe": "workflows.probes.result",
+    "check": "workflows.check.run",
+    "compare": "workflows.compare.run",
+    "extract": "workflows.extract",
+    "finetune": "workflows.probes.run",
+    "load": "workflows.saved",
+    "locked": "workflows.saved",
+    "probe": "workflows.probes.run",
+    "remeasure": "workflows.audit.run",
+    "run_check": "workflows.check.run",
 }
 
 

@@ -15,6 +15,7 @@ ENTRANCES = {
     "report.comparison_page",
     "report.dictionary_page",
     "report.probe_page",
+    "report.terminal",
 }
 """Besides a stage's `__init__`, the modules of it that others may import."""
 
@@ -74,3 +75,8 @@ def test_only_the_probes_import_torch():
     assert {file.parent for _, file, name in EVERY if name.split(".")[0] in heavy} == {
         Path("workflows/probes")
     }
+
+
+def test_the_command_line_calls_only_the_public_api():
+    inside = {name for part, _, _, name in BETWEEN_PARTS if part == "cli"}
+    assert inside <= {"english.plurals", "english.assets", "app"}

@@ -1,10 +1,12 @@
 """promises.txt lists all that users' scripts may rely on.
 
-A line that is lost breaks somebody's script. A new line is a new promise: add it to the file on purpose.
+A line that is lost breaks somebody's script. A new line is a new promise: add it to the file on purpose,
+or run this test with EVENHAND_REFRESH=1 and read the difference.
 """
 
 import inspect
 import json
+import os
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from pathlib import Path
@@ -35,9 +37,13 @@ def python_names():
         if not inspect.isclass(public):
             yield from parameters(name, public)
             continue
-        yield f"class {name}({', '.join(base.__name__ for base in public.__bases__)})"
+        # A base class of our own is no promise, but what it gives its subclasses is.
+        ours = [each for each in public.__mro__ if each.__module__.startswith("evenhand")]
+        yield f"class {name}({'Exception' if issubclass(public, Exception) else 'object'})"
         members = dict.fromkeys(field.name for field in fields(public)) if is_dataclass(public) else {}
-        for member, value in (members | vars(public)).items():
+        for each in reversed(ours):
+            members |= vars(each)
+        for member, value in members.items():
             if not member.startswith("_"):
                 full = f"{name}.{member}"
                 yield from parameters(full, value) if inspect.isfunction(value) else [full]
@@ -97,4 +103,6 @@ def surface(folder):
 def test_the_public_surface_is_the_promised_one(renewed):
     promised, found = set(PROMISES.read_text(encoding="utf-8").splitlines()), surface(renewed)
     assert not promised - found, "Promises broken:\n" + "\n".join(sorted(promised - found))
+    if os.environ.get("EVENHAND_REFRESH"):
+        PROMISES.write_text("\n".join(sorted(promised := found)) + "\n", encoding="utf-8")
     assert not found - promised, f"Not yet in {PROMISES.name}:\n" + "\n".join(sorted(found - promised))

@@ -11,8 +11,7 @@ import typer
 
 import evenhand
 from evenhand.cli import commands
-from evenhand.cli.console import say, warn
-from evenhand.schema.errors import EvenhandError
+from evenhand.cli.console import printing_the_log, say, warn
 
 app = typer.Typer(
     help="Audit English textbooks, exam items and dictionaries for gender bias.",
@@ -50,7 +49,8 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
-        app()
-    except EvenhandError as error:
+        with printing_the_log():
+            app()
+    except evenhand.EvenhandError as error:
         warn(f"error: {error}")
         sys.exit(2)

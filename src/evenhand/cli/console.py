@@ -1,9 +1,12 @@
 """Prints to the terminal. Users' text is never markup and carries no control characters."""
 
+import logging
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -14,6 +17,31 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     print(_printable(text, sys.stderr.encoding), file=sys.stderr)
+
+
+def show(result: Any, folder: Path) -> None:
+    """A result that has been saved there."""
+    for warning in result.warnings:
+        warn(f"warning: {warning}")
+    say(result.describe())
+    say(f"Report: {folder / 'report.html'}")
+
+
+class _Printer(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        (say if record.levelno < logging.WARNING else warn)(record.getMessage())
+
+
+@contextmanager
+def printing_the_log() -> Iterator[None]:
+    log, printer = logging.getLogger("evenhand"), _Printer()
+    log.addHandler(printer)
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.removeHandler(printer)
+        log.setLevel(logging.NOTSET)
 
 
 @contextmanager

@@ -1,9 +1,13 @@
 """Arguments and flags that several commands share. A flag that was not typed is None."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
+
+import evenhand
 
 Paths = Annotated[list[Path], Argument(metavar="PATH", help="Files or folders to read.", show_default=False)]
 AuditFolder = Annotated[
@@ -69,3 +73,12 @@ Allow = Annotated[list[str] | None, _names("--allow", "WORD", "Never flag this w
 
 def given(**flags: Any) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None and value != []}
+
+
+@contextmanager
+def held_audit(folder: Path) -> Iterator["evenhand.Audit"]:
+    """The audit that an `AuditFolder` names, with other runs kept out of it."""
+    with evenhand.locked(folder):
+        if not isinstance(audit := evenhand.load(folder), evenhand.Audit):
+            raise evenhand.EvenhandError(f"{folder} is not an audit of text. Give another folder.")
+        yield audit

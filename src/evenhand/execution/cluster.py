@@ -1,11 +1,11 @@
 """Workers behind a Dask scheduler. A task carries its text and returns its labels, so they share no disk."""
 
-import logging
 import time
 from concurrent.futures import CancelledError, Future
 
 from evenhand.execution.pool import Pool, Result
 from evenhand.schema.errors import EvenhandError
+from evenhand.schema.progress import log
 
 try:
     from distributed import Client, KilledWorker
@@ -75,7 +75,7 @@ class Cluster(Pool):
         if self._threads:
             self._last_manned = now
         elif was_manned:
-            logging.getLogger("evenhand").warning("Waiting for a worker to join %s.", self._address)
+            log.warning("Waiting for a worker to join %s.", self._address)
         elif now - self._last_manned > PATIENCE_SECONDS:
             raise EvenhandError(
                 f"the scheduler at {self._address} has no workers. Start some with `dask worker`."

@@ -28,6 +28,7 @@ __all__ = [
     "Unreadable",
     "check_size",
     "has_known_format",
+    "is_other_language",
     "not_english",
     "other_language",
     "read",
@@ -65,6 +66,10 @@ def read_text(text: str, name: str, settings: Settings) -> Iterator[Result]:
 
 def has_known_format(name: str) -> bool:
     return suffix_of(name) in READABLE_SUFFIXES
+
+
+def is_other_language(skipped: Skipped) -> bool:
+    return "--include other-languages" in skipped.reason
 
 
 def read_tables(path: Path, expect: Collection[str] = ()) -> list[Table]:

@@ -25,6 +25,7 @@ _COLUMNS = ("correct", "label", "mention", "name", "passage", "evidence", "page"
 _YES = {"yes", "y", "true", "1", "right", "correct", "ok", "✓", "✔"}
 _NO = {"no", "n", "false", "0", "wrong", "incorrect", "✗", "✘"}
 _CHARACTERS_AROUND = 300
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def score_sample(results: Results, rows: Rows, file: str) -> tuple[list[Accuracy
     there = mentions.select(pl.col("start").cast(pl.String), "text").filter(
         pl.col("start").is_in(starts.implode())
     )
-    known = {(start, plain(text)) for start, text in streamed(there.unique()).iter_rows()}
+    known = {(start, plain(_one_line(text))) for start, text in streamed(there.unique()).iter_rows()}
     answers: dict[str, list[bool]] = defaultdict(list)
     seen: dict[tuple[str, str], int] = {}
     blank = 0
@@ -120,7 +121,12 @@ def _row(mention: dict[str, Any], text: str) -> dict[str, str]:
         "document": mention["document"],
         "start": str(start),
     }
-    return {column: protect(" ".join((cell or "").split())) for column, cell in cells.items()}
+    return {column: protect(_one_line(cell or "")) for column, cell in cells.items()}
+
+
+def _one_line(text: str) -> str:
+    """Without control characters, which a terminal that shows the sheet would obey."""
+    return " ".join(_CONTROL.sub(" ", text).split())
 
 
 def _is_right(answer: str, label: str, where: str) -> bool:

@@ -2,10 +2,32 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
+
+from evenhand.schema.errors import EvenhandError
 
 PathLike = str | os.PathLike[str]
 
 
-def listed(given: PathLike | Iterable[PathLike]) -> list[str]:
-    """One or several."""
-    return [os.fspath(item) for item in ([given] if isinstance(given, str | os.PathLike) else given)]
+def as_path(given: PathLike) -> Path:
+    """With "~" as the home folder. It refuses "", which `Path` takes for the working folder."""
+    name = os.fspath(given) if isinstance(given, os.PathLike) else given
+    try:
+        if isinstance(name, str) and name and b"\0" not in os.fsencode(name):
+            return Path(os.path.expanduser(name))  # noqa: PTH111  (Path's raises for Word's "~$book.docx".)
+    except UnicodeEncodeError:
+        pass
+    raise EvenhandError(f"{given!r:.80} is not a path. Give the name of a file or a folder.")
+
+
+def one_or_several(given: PathLike | Iterable[PathLike]) -> list[PathLike]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+
+
+def as_paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
+    return [as_path(item) for item in one_or_several(given)]
+
+
+def storable(text: str) -> str:
+    """Half of a surrogate pair, or a file name's byte that is not UTF-8, becomes one "?", so offsets hold."""
+    return text.encode(errors="replace").decode()

@@ -11,6 +11,8 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from evenhand.schema.errors import EvenhandError
+from evenhand.schema.paths import as_path
+from evenhand.schema.progress import log
 from evenhand.schema.settings import Settings
 
 FILE_NAME = "evenhand.toml"
@@ -25,6 +27,13 @@ def load_settings(config: str | os.PathLike[str] | None = None, **overrides: Any
     return Settings(**saved | choices(overrides))
 
 
+def announced_settings(config: str | os.PathLike[str] | None, **overrides: Any) -> Settings:
+    """`load_settings` for a long run, which says what file it follows."""
+    if path := find_config(config):
+        log.info(f"Settings from {path}")
+    return load_settings(config, **overrides)
+
+
 def choices(overrides: Mapping[str, Any]) -> dict[str, Any]:
     """The keyword arguments that were given, checked and converted to the types of `Settings`."""
     return _validated(overrides, Path(), "")
@@ -33,7 +42,7 @@ def choices(overrides: Mapping[str, Any]) -> dict[str, Any]:
 def find_config(config: str | os.PathLike[str] | None = None) -> Path | None:
     """The named file, else the nearest `evenhand.toml` in the working folder or above it."""
     if config is not None:
-        return Path(config)
+        return as_path(config)
     here = Path.cwd()
     return next((path for folder in (here, *here.parents) if (path := folder / FILE_NAME).is_file()), None)
 
@@ -61,7 +70,7 @@ def _validated(given: Mapping[str, Any], folder: Path, where: str) -> dict[str, 
             values[name] = (value,)
         elif isinstance(value, str | os.PathLike) and name == "agency_lexicon":
             # `evenhand report` reads the file again, perhaps from another working folder.
-            values[name] = str((folder / Path(value).expanduser()).absolute())
+            values[name] = str((folder / as_path(value)).absolute())
         elif isinstance(value, str) and name == "method":
             values[name] = value.lower()
         elif value is not None:

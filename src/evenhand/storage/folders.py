@@ -6,11 +6,15 @@ Only then do its files move into place. If that is cut short, the next read or w
 Another hidden folder holds the lock, and whatever a run keeps so that the next need not do it again.
 """
 
+import errno
 import json
+import os
 import shutil
+import stat
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
@@ -18,6 +22,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from evenhand.schema.errors import EvenhandError
+from evenhand.schema.paths import storable
 
 FORMAT_VERSION = 1
 SUMMARY = "audit.json"
@@ -26,6 +31,7 @@ _STAGING = ".evenhand-writing-"
 _READY = ".evenhand-ready"
 _WORK = ".evenhand-work"
 _LOCK = "lock"
+_SCRATCH = "scratch"
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _DESCRIPTIONS = {
     "audit": "an audit",
@@ -34,75 +40,106 @@ _DESCRIPTIONS = {
     "probe": "a probe",
     "model": "a fine-tuned model",
 }
-
-
-def check_output(folder: Path, kind: str) -> None:
-    """Refuse a folder that is in use, cannot be written, or holds anything but a result of this kind."""
-    with working(folder, kind):
-        pass
+_ADVICE = {
+    errno.ENAMETOOLONG: "Give a shorter name.",
+    errno.ELOOP: "Give a folder in place of a link that leads back to itself.",
+}
+_LONGEST_NAME_BYTES = 255
+_held: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
 
 
 @contextmanager
-def working(folder: Path, kind: str) -> Iterator[Path]:
+def working(folder: Path, kind: str | None = None) -> Iterator[Path]:
     """Takes the output folder for this run alone, and yields a folder in it whose files outlast the run.
 
-    A thread may nest these. A run that writes nothing leaves nothing, not even the output folder.
+    With `kind`, it refuses a folder that holds anything but such a result. A thread may nest these.
+    A run that writes nothing leaves nothing, not even the output folder.
     """
-    work = folder.resolve() / _WORK
-    with explained(folder):
-        missing = list(takewhile(lambda path: not path.exists(), work.parents))
-        if not (existing := work.parents[len(missing)]).is_dir():
-            raise EvenhandError(f"{existing} is a file, not a folder. Give a new or empty folder with -o.")
-        work.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(work / _LOCK, is_singleton=True)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise EvenhandError(
-                f"another run of Evenhand is using {folder}. Wait for it, or give another folder with -o."
-            ) from None
-    try:
+    work = usable(folder) / _WORK
+    with ExitStack() as stack:
         with explained(folder):
+            if work not in _held.get():
+                stack.enter_context(_lock(folder, work))
             _finish(folder)
-            _check_contents(folder, kind)
+            if kind:
+                _check_contents(folder, kind)
         yield work
-    finally:
-        if lock.lock_counter == 1:
-            with suppress(OSError):  # Windows removes it on release instead
-                (work / _LOCK).unlink()
-        lock.release()
-        with suppress(OSError):  # one that holds something stays
-            for path in (work, *missing):
-                path.rmdir()
 
 
 @contextmanager
-def scratch_in(work: Path) -> Iterator[Path]:
-    """An empty folder for files that end with the run. It first clears what a killed run left."""
-    scratch = work / "scratch"
-    shutil.rmtree(scratch, ignore_errors=True)
-    with explained(work.parent):
-        scratch.mkdir()
-    try:
-        yield scratch
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+def _lock(folder: Path, work: Path) -> Iterator[None]:
+    missing = list(takewhile(lambda path: not os.path.lexists(path), work.parents))
+    if not stat.S_ISDIR((existing := work.parents[len(missing)]).stat().st_mode):
+        raise EvenhandError(f"{existing} is a file, not a folder. Give a new or empty folder with -o.")
+    with ExitStack() as undo:
+        for path in (*reversed(missing), work):
+            path.mkdir(exist_ok=True)
+            undo.callback(_quietly, path.rmdir)  # one that holds something stays
+        try:
+            undo.enter_context(FileLock(work / _LOCK).acquire(blocking=False))
+        except Timeout:
+            raise EvenhandError(
+                f"another run of Evenhand is using {folder}. Wait for it, or give another folder."
+            ) from None
+        undo.callback(_quietly, (work / _LOCK).unlink)  # Windows removes it on release instead
+        shutil.rmtree(work / _SCRATCH, ignore_errors=True)  # what a killed run left
+        (work / _SCRATCH).mkdir()
+        undo.callback(shutil.rmtree, work / _SCRATCH, ignore_errors=True)
+        undo.callback(_held.reset, _held.set(_held.get() | {work}))
+        yield
+
+
+def _quietly(remove: Callable[[], None]) -> None:
+    with suppress(OSError):
+        remove()
+
+
+def scratch_of(folder: Path) -> Path | None:
+    """If this thread is `working` in the folder, a place in it for files that last until it has done."""
+    work = Path(os.path.realpath(folder), _WORK)
+    return work / _SCRATCH if work in _held.get() else None
+
+
+def usable(folder: Path) -> Path:
+    """The folder's whole path, which must be one that a table can hold and that Polars can open."""
+    with explained(folder):
+        whole = os.path.realpath(folder)
+    if storable(whole) != whole:
+        raise EvenhandError(
+            f"cannot use {storable(whole)}: that path is not UTF-8. Rename it, or give another folder."
+        )
+    return Path(whole)
+
+
+def unused_path(folder: Path, stem: str, ending: str, suffix: str) -> Path:
+    """For a file that must replace none: numbered if need be, and with its stem cut to fit a file name."""
+
+    def path(tail: str) -> Path:
+        room = _LONGEST_NAME_BYTES - len(tail.encode())
+        return folder / (stem.encode()[:room].decode(errors="ignore") + tail)
+
+    paths = (path(f"{ending}{f'-{number}' if number > 1 else ''}{suffix}") for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def read_summary(folder: Path, kind: str | None = None) -> dict[str, Any]:
     """The folder's audit.json, which must be of a version that we can read, and of `kind` if given."""
-    if not folder.is_dir():
-        problem = "is a file" if folder.exists() else "does not exist"
-        raise EvenhandError(f"{folder} {problem}. Give the folder that `evenhand audit -o` wrote.")
     with explained(folder):
+        if not folder.is_dir():
+            problem = "is a file" if folder.exists() else "does not exist"
+            raise EvenhandError(f"{folder} {problem}. Give the folder that `evenhand audit -o` wrote.")
         _finish(folder)
         summary = _summary(folder)
     if summary is None and (folder / _WORK).exists() and not (folder / SUMMARY).exists():
         raise EvenhandError(f"the run that writes {folder} has not finished. If it stopped, run it again.")
-    if summary is None:
-        problem = "is damaged or is not Evenhand's" if (folder / SUMMARY).exists() else "is missing"
+    if summary is None and (folder / SUMMARY).exists():
         raise EvenhandError(
-            f"{folder} is not an audit: {SUMMARY} {problem}. Give the folder that `evenhand audit -o` wrote."
+            f"{folder / SUMMARY} is damaged, or is not Evenhand's, so the folder was left alone. "
+            "Restore that file, or audit again into a new folder."
+        )
+    if summary is None:
+        raise EvenhandError(
+            f"{folder} is not an audit: {SUMMARY} is missing. Give the folder that `evenhand audit -o` wrote."
         )
     if summary["format_version"] > FORMAT_VERSION:
         raise EvenhandError(
@@ -127,7 +164,7 @@ def writing(folder: Path, kind: str, summary: Mapping[str, Any]) -> Iterator[Pat
             yield staging
             names = _files(staging)
             whole = {"format_version": FORMAT_VERSION, "kind": kind, **summary, "files": names}
-            with (staging / SUMMARY).open("w", encoding="utf-8") as file:
+            with (staging / SUMMARY).open("w", encoding="utf-8", newline="\n") as file:
                 json.dump(whole, file, indent=1, allow_nan=False)
                 file.write("\n")
             _set_aside_namesakes(folder, names)
@@ -143,7 +180,7 @@ def _check_contents(folder: Path, kind: str) -> None:
     names = {path.name for path in folder.iterdir() if not path.name.startswith((_STAGING, _WORK))}
     if not names - _LEFT_BY_FILE_MANAGERS:
         return
-    if _summary(folder) is None:
+    if SUMMARY not in names:
         raise EvenhandError(
             f"{folder} is not empty and is not {_DESCRIPTIONS[kind]}, so it was left alone. "
             "Give a new or empty folder with -o."
@@ -154,7 +191,7 @@ def _check_contents(folder: Path, kind: str) -> None:
 def _summary(folder: Path) -> dict[str, Any] | None:
     try:
         summary = json.loads((folder / SUMMARY).read_bytes())
-    except (FileNotFoundError, IsADirectoryError, ValueError):
+    except (FileNotFoundError, IsADirectoryError, ValueError, RecursionError):
         return None
     if not isinstance(summary, dict) or not isinstance(summary.get("format_version"), int):
         return None
@@ -167,7 +204,7 @@ def _files(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
-def _our_files(folder: Path) -> set[str]:
+def our_files(folder: Path) -> set[str]:
     """Only names that really lie in the folder, so that an edited list cannot reach outside it."""
     summary = _summary(folder)
     return {name for name in _files(folder) if name in summary["files"]} if summary else set()
@@ -175,7 +212,7 @@ def _our_files(folder: Path) -> set[str]:
 
 def _set_aside_namesakes(folder: Path, names: list[str]) -> None:
     """A user's file that has the name of one of our new files stays, as "NAME.kept-1.EXT"."""
-    for name in set(names) - _our_files(folder):
+    for name in set(names) - our_files(folder):
         if (path := folder / name).exists():
             candidates = (path.with_suffix(f".kept-{number}{path.suffix}") for number in count(1))
             path.rename(next(candidate for candidate in candidates if not candidate.exists()))
@@ -187,7 +224,7 @@ def _finish(folder: Path) -> None:
     if not ready.exists():
         return
     if summary := _summary(ready):
-        for name in _our_files(folder) - set(summary["files"]):
+        for name in our_files(folder) - set(summary["files"]):
             (folder / name).unlink()
             with suppress(OSError):  # the subfolder goes with its last file
                 (folder / name).parent.rmdir()
@@ -204,7 +241,7 @@ def explained(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise EvenhandError(
-            f"cannot use {folder}: {error.strerror or error}. Check its permissions and free space, "
-            "and close any of its files that are open in another program."
-        ) from error
+        advice = _ADVICE.get(error.errno or 0) or (
+            "Check its permissions and free space, and close its files in any other program."
+        )
+        raise EvenhandError(f"cannot use {folder}: {error.strerror or error}. {advice}") from error

@@ -7,6 +7,7 @@ import polars as pl
 from pydantic import TypeAdapter
 
 from evenhand.schema.corrections import COLUMNS, Outcome
+from evenhand.schema.documents import Skipped
 from evenhand.schema.findings import Finding
 from evenhand.schema.mentions import GENDERS
 
@@ -24,6 +25,10 @@ _FLAT_FINDINGS = pl.Schema(
 def from_objects(objects: Iterable[object], schema: pl.Schema) -> pl.DataFrame:
     rows = [[getattr(item, column) for column in schema] for item in objects]
     return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def skipped_table(skipped: Iterable[Skipped]) -> pl.DataFrame:
+    return from_objects(skipped, pl.Schema({"source": pl.String, "reason": pl.String}))
 
 
 def findings_table(findings: Sequence[Finding]) -> pl.DataFrame:

@@ -1,32 +1,36 @@
 """An audit's tables and audit.json, to and from a folder. docs/output.md describes the format."""
 
-import shutil
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import polars as pl
 from pydantic import TypeAdapter, ValidationError
 
 from evenhand.schema import chunks
-from evenhand.schema.audit import Description, Results
+from evenhand.schema.audit import DOCUMENTS, SECTIONS, Description, Results
 from evenhand.schema.corrections import Change, Correction, Corrections, Outcome
 from evenhand.schema.documents import LeftOut, Skipped
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.findings import Finding
-from evenhand.schema.mention_columns import ADDED_TO_FLAGS
+from evenhand.schema.findings import CAST, EVIDENCE, Finding
+from evenhand.schema.mention_columns import ADDED_TO_FLAGS, FLAGS, MENTIONS
 from evenhand.schema.settings import Settings
-from evenhand.storage import folders
-from evenhand.storage.scratch import Scratch, scan, sink
-
-Summary = TypeVar("Summary")
+from evenhand.storage import folders, stored
+from evenhand.storage.scratch import Scratch
+from evenhand.storage.stored import Layout
 
 KIND = "audit"
-_TABLES = ("documents", "sections", "mentions", "flags", "evidence", "cast")
-_ORIGINALS = ("original_mentions", "original_flags")
+TABLES = {
+    "documents": Layout(DOCUMENTS, added_after="words"),
+    "sections": Layout(SECTIONS, added_after="words"),
+    "mentions": Layout(MENTIONS, added_after="joined_to"),
+    "flags": Layout(FLAGS, added_after="sentence_end", defaults=ADDED_TO_FLAGS),
+    "evidence": Layout(EVIDENCE, added_after="start"),
+    "cast": Layout(CAST, added_after="chapter"),
+}
+"""Each is a field of `Results`. A table that format 1 did not begin with `is_optional`."""
+_ORIGINALS = {f"original_{name}": TABLES[name] for name in ("mentions", "flags")}
 
 
 @dataclass
@@ -55,78 +59,53 @@ def summarise(results: Results) -> dict[str, Any]:
     values = {field.name: getattr(results, field.name) for field in fields(_Summary)}
     if results.corrections:
         values["corrections"] = _CorrectionsSummary(results.corrections.outcomes, results.corrections.changes)
-    summary: dict[str, Any] = TypeAdapter(_Summary).dump_python(_Summary(**values), mode="json")
-    return summary
+    return stored.dump_summary(_Summary(**values))
 
 
-def write_tables(results: Results, folder: Path) -> None:
-    tables = {name: getattr(results, name) for name in _TABLES}
+def tables_of(results: Results) -> dict[str, pl.LazyFrame]:
+    tables = {name: getattr(results, name) for name in TABLES}
     if results.corrections:
         tables |= {name: getattr(results.corrections, name) for name in _ORIGINALS}
-    for name, table in tables.items():
-        write_table(folder, name, table)
-
-
-def read_summary(folder: Path, kind: str, shape: type[Summary]) -> Summary:
-    """audit.json as a dataclass. Keys that it lacks are passed over, so a format may gain some."""
-    try:
-        return TypeAdapter(shape).validate_python(folders.read_summary(folder, kind))
-    except ValidationError as error:
-        key = ".".join(map(str, error.errors()[0]["loc"]))
-        raise EvenhandError(
-            f"{folder / folders.SUMMARY} is damaged at {key}. Run the audit again."
-        ) from error
+    return tables
 
 
 def load(folder: Path) -> Results:
-    """The results hold a copy of the tables, so they outlast the folder."""
-    copies = Scratch()
-
-    def copied(path: Path) -> Path:
-        with folders.explained(Path(tempfile.gettempdir())):
-            return shutil.copyfile(path, copies.new_path())
-
-    return replace(_open(folder, copied), keep=copies)
-
-
-def open_in_place(folder: Path) -> Results:
-    """The results may read the folder's own files, so they are good only until it changes."""
-    return _open(folder, lambda path: path)
-
-
-def _open(folder: Path, source: Callable[[Path], Path]) -> Results:
-    summary = read_summary(folder, KIND, _Summary)
-    is_small = all(chunks.is_small(whole.documents, whole.words) for whole in summary.corpus[:1])
-
-    def table(name: str) -> pl.LazyFrame:
-        found = saved(name)
-        added = ADDED_TO_FLAGS if name.endswith("flags") else {}
-        return found.with_columns(**{key: added[key] for key in added if key not in found.collect_schema()})
-
-    def saved(name: str) -> pl.LazyFrame:
-        if is_small:
-            return read_table(folder, name).lazy()
-        with _damage_explained(path := folder / f"{name}.parquet"):
-            # Reads every page, so that damage shows here and not in the middle of a report.
-            chunks.streamed(scan(path).select(pl.all().null_count()))
-        return scan(source(path))
-
-    found: dict[str, Any] = vars(summary) | {name: table(name) for name in _TABLES}
+    """A large audit's results rest on a copy of its tables, so that the folder may be replaced."""
+    summary = stored.read_summary(folder, KIND, _Summary)
+    if not summary.corpus:
+        raise stored.damaged_summary(folder, "corpus")
+    is_small = chunks.is_small(summary.corpus[0].documents, summary.corpus[0].words)
+    copies = Scratch(folders.scratch_of(folder))
+    tables = {
+        name: stored.open_table(folder, name, layout, None if is_small else copies.copy)
+        for name, layout in (TABLES | (_ORIGINALS if summary.corrections else {})).items()
+    }
+    for name, table in tables.items():
+        if _names_other_documents(table, tables["documents"]):
+            raise stored.damaged_table(folder / f"{name}.parquet")
+    found: dict[str, Any] = vars(summary) | {name: tables[name] for name in TABLES}
     if made := summary.corrections:
-        found["corrections"] = Corrections(made.outcomes, made.changes, *map(table, _ORIGINALS))
-    return Results(**found)
+        originals = {name: tables[name] for name in _ORIGINALS}
+        found["corrections"] = Corrections(made.outcomes, made.changes, **originals)
+    return Results(**found, keep=copies)
+
+
+def _names_other_documents(table: pl.LazyFrame, documents: pl.LazyFrame) -> bool:
+    """As the same table of another audit would."""
+    named = table.select("document").drop_nulls().unique()
+    return bool(chunks.height(named.join(documents.select("document"), on="document", how="anti")))
 
 
 def in_memory(results: Results) -> Results:
     """The same results, resting on no file."""
 
-    def collected(owner: object, names: Sequence[str]) -> dict[str, Any]:
+    def collected(owner: object, names: Iterable[str]) -> dict[str, Any]:
         return {name: getattr(owner, name).collect().lazy() for name in names}
 
     corrections = results.corrections and replace(
         results.corrections, **collected(results.corrections, _ORIGINALS)
     )
-    return replace(results, **collected(results, _TABLES), corrections=corrections, keep=None)
+    return replace(results, **collected(results, TABLES), corrections=corrections, keep=None)
 
 
 def saved_corrections(folder: Path) -> list[Correction]:
@@ -138,20 +117,3 @@ def saved_corrections(folder: Path) -> list[Correction]:
         ]
     except (EvenhandError, ValidationError):
         return []
-
-
-def write_table(folder: Path, name: str, table: pl.DataFrame | pl.LazyFrame) -> None:
-    sink(table.lazy(), folder / f"{name}.parquet")
-
-
-def read_table(folder: Path, name: str) -> pl.DataFrame:
-    with _damage_explained(path := folder / f"{name}.parquet"):
-        return pl.read_parquet(path.read_bytes())
-
-
-@contextmanager
-def _damage_explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, pl.exceptions.PolarsError) as error:
-        raise EvenhandError(f"{path} is missing or damaged. Restore it, or audit the text again.") from error

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -58,6 +59,15 @@ class Scratch:
     def joined(self, pieces: Iterable[pl.DataFrame]) -> pl.LazyFrame:
         """One table of all the pieces, of which only one is in memory at a time."""
         return self.keep(pl.concat([self.keep(piece) for piece in pieces]))
+
+    def copy(self, file: Path) -> Path:
+        """Inside an output folder a link will do, since our files are replaced and never written over."""
+        with folders.explained(self._parent or Path(tempfile.gettempdir())):
+            path = self.new_path()
+            if self._parent:
+                with suppress(OSError):
+                    path.hardlink_to(file)
+            return path if path.exists() else shutil.copyfile(file, path)
 
     def new_path(self) -> Path:
         return self._folder / f"{next(self._numbers)}.parquet"

@@ -47,7 +47,7 @@ def test_a_new_result_replaces_our_files_and_keeps_the_users(tmp_path):
 )
 def test_a_folder_that_is_not_an_audit_is_left_alone(tmp_path, name, text):
     (tmp_path / name).write_text(text)
-    with pytest.raises(EvenhandError, match="not an audit"):
+    with pytest.raises(EvenhandError, match="is damaged" if name == "audit.json" else "not an audit"):
         write(tmp_path, "new")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, text)]
 
@@ -107,5 +107,6 @@ def test_an_edited_file_list_removes_nothing_outside_the_folder(tmp_path):
 
 
 def test_checking_a_folder_creates_nothing(tmp_path):
-    folders.check_output(tmp_path / "a" / "b", "audit")
+    with folders.working(tmp_path / "a" / "b", "audit"):
+        pass
     assert list(tmp_path.iterdir()) == []

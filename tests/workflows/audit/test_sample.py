@@ -39,7 +39,7 @@ def test_a_filled_sheet_gives_accuracy_with_wilsons_interval(cli, audited, tmp_p
     answers = [rows[0]["label"], *["yes", "Y", "TRUE"] * 2, "1", "No", "not a person", "", ""]
     run = score(cli, audited, sheet, rows, answers)
     assert "80.0% right (8 of 10; 95% interval 49.0% to 94.3%)" in run.out.splitlines()[0]
-    assert "2 rows with no answer" in run.out
+    assert "2 rows with no answer" in run.err
 
     filled = sheet.read_bytes()
     assert "may hold answers" in cli("sample", audited, "-o", sheet).err

@@ -33,14 +33,14 @@ HOME = {"kitchen": "home", "child care": "home", "rocket": "science"}
 )
 def test_word_lists_in_any_shape(tmp_path, name, text):
     (tmp_path / name).write_text(text, encoding="utf-8")
-    lists = words.load(tmp_path / name)
+    lists = words.load_words(tmp_path / name)
     assert lists.categories == HOME
-    assert lists.genders == words.load(None).genders
+    assert lists.genders == words.load_words(None).genders
 
 
 def test_one_gender_list_replaces_only_itself(tmp_path):
     (tmp_path / "a.csv").write_text("category,word,counterpart\nWomen,she,\nWomen,Doyenne,doyen\n")
-    lists, papers = words.load(tmp_path / "a.csv"), words.load(None)
+    lists, papers = words.load_words(tmp_path / "a.csv"), words.load_words(None)
     assert [word for word, gender in lists.genders.items() if gender == "female"] == ["she", "doyenne"]
     assert (len(lists.genders), len(papers.genders), len(papers.categories)) == (8, 12, 30)
     assert lists.categories == papers.categories
@@ -66,7 +66,7 @@ def test_one_gender_list_replaces_only_itself(tmp_path):
 def test_unclear_word_lists_are_refused(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(evenhand.EvenhandError, match=message):
-        words.load(tmp_path / name)
+        words.load_words(tmp_path / name)
 
 
 def chapters_of(*texts):

@@ -1,10 +1,11 @@
-from contextlib import ExitStack
 from enum import StrEnum
 from typing import Annotated
 
 from typer import Option
 
+import evenhand
 from evenhand.cli import console, options
+from evenhand.english.assets import import_spacy_alone
 
 
 class Method(StrEnum):
@@ -44,15 +45,6 @@ def command(
     Finished work is kept in the output folder, so the same command carries on after an interruption,
     and after a revision does only what has changed.
     """
-    from evenhand.cli import summary
-    from evenhand.english import assets
-    from evenhand.execution import Workers
-    from evenhand.reading import read
-    from evenhand.schema.settings_file import find_config, load_settings
-    from evenhand.storage import folders, saved_audit
-    from evenhand.workflows.audit import measuring
-    from evenhand.workflows.audit.result import Audit
-
     flags = options.given(
         text_columns=text_columns,
         include=include,
@@ -66,26 +58,17 @@ def command(
         disable=disable,
         allow=allow,
     )
-    settings = load_settings(config, **flags)
-    where = Workers(workers, scheduler)
-    with folders.working(output, saved_audit.KIND), ExitStack() as until_shown:
-        earlier = saved_audit.saved_corrections(output)
-        rows = measuring.read_corrections(corrections) if corrections else []
-        if settings_file := find_config(config):
-            console.say(f"Settings from {settings_file}")
-        with (
-            console.on_interrupt("Stopped. The same command carries on."),
-            console.progress_bar() as progress,
-        ):
-            items = read(paths, settings)
-            assets.import_spacy_alone()
-            from evenhand.workflows.audit.auditing import audit_in
-
-            run = until_shown.enter_context(audit_in(output, items, settings, where, rows, progress))
-            progress("Writing the report", 0, None)
-            Audit(run.results).save(output)
-        if run.reused:
-            console.say(f"Reused the earlier work on {int(100 * run.reused)}% of the text.")
-        summary.show_audit(run.results)
-        summary.show_corrections(run.results, earlier)
-    summary.show_report(output)
+    with evenhand.locked(output, create=True), console.on_interrupt("Stopped. The same command carries on."):
+        with console.progress_bar() as progress:
+            import_spacy_alone()
+            audit = evenhand.audit(
+                paths,
+                output=output,
+                corrections=corrections,
+                config=config,
+                workers=workers,
+                scheduler=scheduler,
+                progress=progress,
+                **flags,
+            )
+        console.show(audit, output)

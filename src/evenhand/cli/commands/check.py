@@ -3,9 +3,10 @@ from typing import Annotated
 
 import typer
 
+import evenhand
 from evenhand.cli import options
 from evenhand.cli.console import say, warn
-from evenhand.english.plurals import plural
+from evenhand.english.assets import import_spacy_alone
 
 
 class Format(StrEnum):
@@ -22,6 +23,10 @@ def command(
     stdin_filename: Annotated[
         str | None, typer.Option(metavar="NAME", help="The name, and so the format, of what - reads.")
     ] = None,
+    skip_other_languages: Annotated[
+        bool,
+        typer.Option("--skip-other-languages", help="Pass over a file that is not English, with a warning."),
+    ] = False,
     config: options.Config = None,
     workers: options.Workers = None,
     text_columns: options.TextColumns = None,
@@ -35,21 +40,24 @@ def command(
     Exits with 0 when there are no flags or only notes, 1 when there are others, and 2 on an error.
     No file is changed.
     """
-    from evenhand.english import assets
-
-    assets.import_spacy_alone()
-    from evenhand.workflows.check import FORMATS, check_settings, run_check
-
+    import_spacy_alone()
     chosen = options.given(
         text_columns=text_columns, include=include, enable=enable, disable=disable, allow=allow
     )
-    outcome = run_check(paths, check_settings(config, chosen), workers, stdin_filename)
-    if printed := FORMATS[format](outcome):
+    checked = evenhand.run_check(
+        paths,
+        config=config,
+        workers=workers,
+        stdin_filename=stdin_filename,
+        skip_other_languages=skip_other_languages,
+        **chosen,
+    )
+    if printed := checked.render(format):
         say(printed)
-    for warning in outcome.warnings:
+    for warning in checked.warnings:
         warn(f"warning: {warning}")
-    for skipped in outcome.unread:
-        warn(f"error: {skipped.source}: {skipped.reason}.")
+    for error in checked.errors:
+        warn(f"error: {error}")
     if format is Format.TEXT:
-        warn(f"{plural(len(outcome.diagnostics), 'flag')} in {plural(len(outcome.sources), 'file')}.")
-    raise typer.Exit(2 if outcome.unread else 1 if outcome.has_more_than_notes else 0)
+        warn(checked.describe())
+    raise typer.Exit(checked.exit_code)

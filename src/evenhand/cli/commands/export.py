@@ -22,21 +22,23 @@ def command(
 
     The originals are never changed. The workbook and the charts are already in the audit's folder.
     """
-    from evenhand.report import write_commented_copies
-    from evenhand.storage import saved_audit
-
-    copies = write_commented_copies(saved_audit.open_in_place(folder), output or folder / "commented", source)
-    for copy in copies:
-        if copy.problem:
-            warn(f"No copy of {copy.source}: {copy.problem}")
-        elif copy.path:
-            say(f"{copy.path}: {plural(copy.placed, 'comment')}")
+    with options.held_audit(folder) as audit:
+        copies = audit.export(output or folder / "commented", source)
+    for name, path, placed, unplaced, problem in copies.select(
+        "source", "path", "placed", "unplaced", "problem"
+    ).iter_rows():
+        if problem:
+            warn(f"No copy of {name}: {problem}")
         else:
-            say(f"{copy.source} has no flags, so it needs no copy.")
-        for flag in copy.unplaced:
-            warn(f"Not placed in {copy.source}: {flag}")
-    if not copies:
+            say(
+                f"{path}: {plural(placed, 'comment')}"
+                if path
+                else f"{name} has no flags, so it needs no copy."
+            )
+        for flag in unplaced:
+            warn(f"Not placed in {name}: {flag}")
+    if copies.is_empty():
         say("This audit has no Word or PDF file to comment on.")
     say(f"The workbook is {folder / 'findings.xlsx'}, and the charts are in {folder / 'charts'}.")
-    if any(copy.problem for copy in copies):
+    if copies["problem"].count():
         raise Exit(2)

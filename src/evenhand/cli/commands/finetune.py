@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
+import evenhand
 from evenhand.cli import console, options
 from evenhand.english.plurals import plural
 
@@ -34,11 +35,8 @@ def command(
     config: options.Config = None,
 ) -> None:
     """Fine-tune BERT on a text, for `probe` to study. Needs the bert extra."""
-    from evenhand.schema.probe_training import DEFAULT_MODEL
-    from evenhand.workflows.probes.result import run_finetune
-    from evenhand.workflows.probes.running import Watcher
-
     choices = options.given(
+        model=model,
         epochs=epochs,
         learning_rate=learning_rate,
         batch_size=batch_size,
@@ -50,8 +48,7 @@ def command(
         config=config,
     )
     with console.progress_bar() as progress:
-        start = DEFAULT_MODEL if model is None else model
-        result = run_finetune(list(map(str, paths)), output, start, choices, Watcher(progress, console.warn))
+        result = evenhand.finetune(paths, output, progress=progress, **choices)
     console.say(
         f"Trained for {result.settings.epochs:g} {'epoch' if result.settings.epochs == 1 else 'epochs'} "
         f"({plural(result.steps, 'step')}). "

@@ -1,18 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
+import evenhand
 from evenhand.cli import console, options
-from evenhand.schema.errors import EvenhandError
-
-if TYPE_CHECKING:
-    from evenhand.schema.probe import ProbeResults
-
-_SHOWN = {
-    "similarity": "Cosine similarity to woman / man words",
-    "prediction": "Probability of the correct gender, woman / man",
-}
 
 
 def command(
@@ -61,12 +53,8 @@ def command(
     config: options.Config = None,
 ) -> None:
     """Study how BERT relates a text's gender words to home, work and achievement. Needs the bert extra."""
-    from evenhand.cli.summary import show_report
-    from evenhand.workflows.probes.periods import read_overrides
-    from evenhand.workflows.probes.result import run_probe
-    from evenhand.workflows.probes.running import Watcher
-
     choices = options.given(
+        models=models,
         sample=sample,
         controls=controls,
         window=window,
@@ -78,38 +66,16 @@ def command(
         include=include,
         config=config,
     )
-    overrides = read_overrides(periods) | read_overrides(dict(map(_assignment, period or ())))
+    dated: list[Any] = [*filter(None, [periods]), dict(map(_assignment, period or ()))]
     with console.progress_bar() as progress:
-        watcher = Watcher(progress, console.warn)
-        results = run_probe(list(map(str, paths)), output, models or [], words, overrides, choices, watcher)
-    _show(results)
-    show_report(output)
+        probe = evenhand.probe(paths, output, words=words, periods=dated, progress=progress, **choices)
+    console.show(probe, output)
 
 
 def _assignment(typed: str) -> tuple[str, str]:
     chapter, _, years = typed.rpartition("=" if "=" in typed else ":")
     if not chapter.strip():
-        raise EvenhandError(f"--period {typed} names no chapter. Write it as in --period 'Chapter 3=1860'.")
+        raise evenhand.EvenhandError(
+            f"--period {typed} names no chapter. Write it as in --period 'Chapter 3=1860'."
+        )
     return chapter, years
-
-
-def _show(results: "ProbeResults") -> None:
-    summary = results.summary
-    for note in summary.notes:
-        console.warn(note)
-    for measure, title in _SHOWN.items():
-        for model in summary.models:
-            found = results.findings.filter(measure=measure, model=model.label).rows(named=True)
-            if rows := [row for row in found if not row["by"] and not row["word"]]:
-                console.say(f"{title}, by {model.label}:")
-            for row in rows:
-                means = (
-                    "-" if mean is None else f"{mean:.3f}" for mean in (row["first_mean"], row["second_mean"])
-                )
-                counts = f"({row['first_count']:,} / {row['second_count']:,} pairs)"
-                console.say(
-                    f"  {row['category'] or 'all':<12} {' / '.join(means)}  {row['verdict']} {counts}"
-                )
-    if summary.masked_words != summary.maskable_words:
-        masked, maskable = (sum(its.values()) for its in (summary.masked_words, summary.maskable_words))
-        console.say(f"Predictions are for a random sample of {masked:,} of {maskable:,} gender words.")

@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import Option
 
+import evenhand
 from evenhand.cli import console, options
 from evenhand.english.plurals import plural
-from evenhand.schema.errors import EvenhandError
 
 
 def command(
@@ -21,16 +21,12 @@ def command(
     ] = None,
 ) -> None:
     """Draw random mentions to check in a spreadsheet, or score the filled sheet."""
-    from evenhand import review
-    from evenhand.storage import saved_audit
-    from evenhand.workflows.audit.measuring import read_sheet
-
     if score and output:
-        raise EvenhandError("--score reads a sheet and -o writes one. Give only one of them.")
-    results = saved_audit.open_in_place(folder)
+        raise evenhand.EvenhandError("--score reads a sheet and -o writes one. Give only one of them.")
     if not score:
         sheet = output or folder / "sample.csv"
-        drawn = review.write_sample(results, sheet, size, seed)
+        with options.held_audit(folder) as audit:
+            drawn = audit.sample(sheet, size=size, seed=seed)
         console.say(f"Wrote {plural(drawn, 'mention')} to {sheet}")
         console.say(
             "Under 'correct', write yes if the [[marked]] words are a person with that label, else no."
@@ -38,14 +34,11 @@ def command(
         console.say("Then run this command again with --score and the sheet's name.")
         return
 
-    rows = read_sheet(score, review.SAMPLE_HEADERS)
-    accuracies, blank = review.score_sample(results, rows, str(score))
-    for item in accuracies:
-        low, high = item.interval
+    with options.held_audit(folder) as audit:
+        scores = audit.score_sample(score)
+    for labels, right, checked, low, high in scores.iter_rows():
         console.say(
-            f"{item.labels + ' labels':<17}{item.right / item.checked:7.1%} right "
-            f"({item.right:,} of {item.checked:,}; 95% interval {low:.1%} to {high:.1%})"
+            f"{labels + ' labels':<17}{right / checked:7.1%} right "
+            f"({right:,} of {checked:,}; 95% interval {low:.1%} to {high:.1%})"
         )
-    if blank:
-        console.say(f"Left out {plural(blank, 'row')} with no answer.")
     console.say("This is the accuracy of the mentions found. It does not show people whom the audit missed.")

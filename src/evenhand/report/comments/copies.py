@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import count
 from pathlib import Path
 
 import polars as pl
@@ -13,6 +12,7 @@ from evenhand.report.passages import Excerpts, Row, located
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import height
 from evenhand.schema.errors import EvenhandError
+from evenhand.storage.folders import unused_path
 
 _MODULES = {".docx": "word", ".pdf": "pdf"}
 
@@ -100,9 +100,7 @@ def _comment(flag: Row, text: str) -> str:
 
 def _write_new(folder: Path, name: Path, content: bytes) -> Path:
     """An earlier copy may hold a reviewer's replies by now, so it is kept."""
-    endings = ("" if number == 1 else f"-{number}" for number in count(1))
-    paths = (folder / f"{name.stem}-commented{ending}{name.suffix}" for ending in endings)
-    path = next(path for path in paths if not path.exists())
+    path = unused_path(folder, name.stem, "-commented", name.suffix)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as file:

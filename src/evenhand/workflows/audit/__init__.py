@@ -1,5 +1,4 @@
-"""Runs the stages in order. This is the only package that knows them all.
+"""An audit of running text or exam items.
 
-`auditing` is a whole audit, `flagging` is `check`, and `measuring` needs no model. Nothing is imported here,
-since each of them must start without what the others need.
+Nothing is imported here: `measuring` must start without the models, and `labelling` without Polars.
 """

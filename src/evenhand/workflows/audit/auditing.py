@@ -1,9 +1,8 @@
 """A whole audit: read, label what is not yet labelled, assemble the tables, and measure."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
@@ -12,60 +11,41 @@ from evenhand.english import assets
 from evenhand.schema.audit import Labels, Results
 from evenhand.schema.corrections import Correction
 from evenhand.schema.documents import Document, LeftOut, Skipped
-from evenhand.schema.progress import Progress
+from evenhand.schema.progress import Progress, log
 from evenhand.schema.settings import Settings
-from evenhand.storage import folders, saved_audit
+from evenhand.storage import folders
 from evenhand.storage.cache import open_kept
 from evenhand.workflows.audit import measuring
 from evenhand.workflows.audit.assembling import assemble, documents_schema
-from evenhand.workflows.audit.intake import Intake
+from evenhand.workflows.audit.intake import Intake, Planned
 from evenhand.workflows.audit.label_cache import KeptLabels
 from evenhand.workflows.audit.labelling import Labeller
 
 Read = Iterable[Document | Skipped | LeftOut]
 
 
-@dataclass(frozen=True)
-class Run:
-    results: Results
-    reused: float
-    """The share of the text whose labels an earlier run had kept."""
-
-
-def _unwatched(step: str, done: int, total: int | None) -> None:
-    pass
-
-
-@contextmanager
-def audit_in(
-    folder: Path,
+def audit(
     read: Read,
     settings: Settings,
     workers: execution.Workers,
-    corrections: Sequence[tuple[int, Correction]] = (),
-    progress: Progress = _unwatched,
-) -> Iterator[Run]:
-    """Keeps its work in an output folder, and holds that folder. The results can be read inside the block."""
-    with folders.working(folder, saved_audit.KIND) as work, folders.scratch_in(work) as scratch:
-        with folders.explained(folder):
-            labels, settings, reused = _labels(read, settings, workers, work, scratch, progress)
-            results = measuring.measure(labels, settings, scratch)
-            if corrections:
-                results = measuring.remeasure(results, settings, corrections, scratch)
-        yield Run(results, reused)
-
-
-def audit(read: Read, settings: Settings, workers: execution.Workers) -> Results:
-    """Keeps nothing for another run."""
-    with folders.explained(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as work:
-        labels, settings, _ = _labels(read, settings, workers, Path(work), Path(work), _unwatched)
-        return measuring.measure(labels, settings, None)
+    corrections: Sequence[tuple[int, Correction]],
+    progress: Progress,
+    work: Path | None = None,
+    scratch: Path | None = None,
+) -> Results:
+    """Labels are kept in `work` for another run, and the results may go on reading files in `scratch`."""
+    with ExitStack() as stack:
+        if scratch is None:
+            stack.enter_context(folders.explained(Path(tempfile.gettempdir())))
+        passing = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=scratch)))
+        labels, settings = _labels(read, settings, workers, work or passing, passing, progress)
+        return measuring.corrected(measuring.measure(labels, settings, scratch), corrections, scratch)
 
 
 def _labels(
     read: Read, settings: Settings, workers: execution.Workers, work: Path, scratch: Path, progress: Progress
-) -> tuple[Labels, Settings, float]:
-    """With the settings as the tables spell them, and the share of the text that was labelled already."""
+) -> tuple[Labels, Settings]:
+    """With the settings as the tables spell them."""
     rules.active_rules(settings)
     assets.locate_parser()  # fetched once here, not by every worker
     labeller = Labeller(settings)
@@ -78,7 +58,9 @@ def _labels(
         progress("Measuring", 0, None)
         labels = assemble(intake, kept, failures, scratch / "labels")
         kept.drop_unclaimed()
-    return labels, settings, 1 - intake.characters_to_label / intake.characters if intake.characters else 0
+    if reused := intake.characters - intake.characters_to_label:
+        log.info(f"Reused the earlier work on {100 * reused // intake.characters}% of the text.")
+    return labels, settings
 
 
 def _label(
@@ -92,13 +74,15 @@ def _label(
     failures = {}
     done, total = 0, intake.characters_to_label
     progress(done, total)
-    segments = (planned.segment for _, plan in intake for planned in plan if not planned.is_kept)
-    with closing(execution.run(labeller, segments, total, workers)) as finished:
-        for segment, result in finished:
+    jobs = (planned for _, plan in intake for planned in plan if not planned.is_kept)
+    with closing(
+        execution.run(partial(Planned.labelled, labeller=labeller), jobs, total, workers)
+    ) as finished:
+        for planned, result in finished:
             if isinstance(result, execution.Failure):
-                failures[labeller.key(segment)] = result.cause
+                failures[planned.key] = result.cause
             else:
-                kept.put(labeller.key(segment), result)
-            done += len(segment)
+                kept.put(planned.key, result)
+            done += len(planned)
             progress(done, total)
     return failures

@@ -20,6 +20,12 @@ class Planned:
     key: bytes
     is_kept: bool
 
+    def __len__(self) -> int:
+        return len(self.segment)
+
+    def labelled(self, labeller: Labeller) -> bytes:
+        return labeller(self.segment)
+
 
 class Intake:
     """Can be walked any number of times, with one document in memory."""
@@ -50,10 +56,14 @@ class Intake:
 
     def __iter__(self) -> Iterator[tuple[Document, list[Planned]]]:
         self._spool.seek(0)
-        return (pickle.load(self._spool) for _ in range(self.documents))
+        for _ in range(self.documents):
+            document, plan = pickle.load(self._spool)
+            text = "".join(each.segment.document.text[each.segment.lead_in :] for each in plan)
+            yield replace(document, text=text), plan
 
     def _add(self, document: Document, plan: list[Planned]) -> None:
-        pickle.dump((replace(document, anchors=()), plan), self._spool)
+        # The segments hold all of the text.
+        pickle.dump((replace(document, text="", anchors=()), plan), self._spool)
         self.fields |= dict.fromkeys(document.metadata)
         self.documents += 1
         self.characters += sum(len(planned.segment) for planned in plan)

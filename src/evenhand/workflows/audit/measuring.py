@@ -10,6 +10,7 @@ from evenhand.schema.chunks import TABLES, Tables
 from evenhand.schema.corrections import Correction, Corrections
 from evenhand.schema.documents import field_name
 from evenhand.schema.errors import EvenhandError
+from evenhand.schema.paths import storable
 from evenhand.schema.places import check_field
 from evenhand.schema.settings import Settings
 from evenhand.storage.scratch import Scratch
@@ -49,7 +50,7 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
         versions=labels.versions,
         skipped=labels.skipped,
         left_out=labels.left_out,
-        base=str(Path.cwd()),
+        base=storable(str(Path.cwd())),
         keep=space,
         **{name: getattr(tables, name) for name in TABLES},
         **vars(measures.measure(tables, settings, read_lexicon(settings.agency_lexicon), space)),
@@ -68,19 +69,28 @@ def remeasure(
         if corrections is None:
             corrections = [(outcome.row, outcome.correction) for outcome in earlier.outcomes]
     settings = checked(settings, results.tables.columns)
-    lexicon = read_lexicon(settings.agency_lexicon)
     space = Scratch(scratch, in_memory=results.tables.is_small)
+    original = _measured(replace(results, settings=settings, corrections=None), space)
+    return corrected(original, corrections or (), scratch)
 
-    def measured(labelled: Results) -> Results:
-        return replace(labelled, **vars(measures.measure(labelled.tables, settings, lexicon, space)))
 
-    original = measured(replace(results, settings=settings, corrections=None, keep=(results.keep, space)))
+def corrected(
+    original: Results, corrections: Sequence[tuple[int, Correction]], scratch: Path | None
+) -> Results:
+    """`original` is measured already, and has no corrections."""
     if not corrections:
         return original
+    space = Scratch(scratch, in_memory=original.tables.is_small)
     mentions, flags, outcomes = review.apply_corrections(corrections, original.tables, space)
-    corrected = measured(replace(original, mentions=mentions, flags=flags))
-    changes = review.changed_findings(original.findings, corrected.findings)
-    return replace(corrected, corrections=Corrections(outcomes, changes, original.mentions, original.flags))
+    results = _measured(replace(original, mentions=mentions, flags=flags), space)
+    changes = review.changed_findings(original.findings, results.findings)
+    return replace(results, corrections=Corrections(outcomes, changes, original.mentions, original.flags))
+
+
+def _measured(labelled: Results, space: Scratch) -> Results:
+    lexicon = read_lexicon(labelled.settings.agency_lexicon)
+    measured = measures.measure(labelled.tables, labelled.settings, lexicon, space)
+    return replace(labelled, keep=(labelled.keep, space), **vars(measured))
 
 
 def read_corrections(path: Path) -> list[tuple[int, Correction]]:

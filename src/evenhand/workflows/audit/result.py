@@ -1,29 +1,33 @@
 """`Audit`, the result of a text audit as Python users see it."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import polars as pl
 
+from evenhand.english.plurals import plural
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import height
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.paths import PathLike
+from evenhand.schema.paths import PathLike, as_path, storable
+from evenhand.schema.progress import log
 from evenhand.storage import folders, frames, saved_audit
+from evenhand.workflows.saved import SavedResult
 
 _COPIES = {"source": str, "path": str, "placed": int, "unplaced": list[str], "problem": str}
 
 
-class Audit:
+class Audit(SavedResult):
     """The result of `audit`, `audit_texts` or `load`. docs/output.md describes each table.
 
     A large audit stays on disk, and each table comes into memory when it is first asked for.
     """
 
-    def __init__(self, results: Results):
-        self._results = results
+    _KIND = saved_audit.KIND
+    _results: Results
 
     def __reduce__(self) -> tuple[type["Audit"], tuple[Results]]:
         return Audit, (saved_audit.in_memory(self._results),)
@@ -77,9 +81,7 @@ class Audit:
     @property
     def skipped(self) -> pl.DataFrame:
         """The files and rows that could not be read, and why."""
-        return frames.from_objects(
-            self._results.skipped, pl.Schema({"source": pl.String, "reason": pl.String})
-        )
+        return frames.skipped_table(self._results.skipped)
 
     @property
     def corrections(self) -> pl.DataFrame:
@@ -105,16 +107,37 @@ class Audit:
         """A new audit with this corrections.csv applied to the original labels. Loads no model."""
         from evenhand.workflows.audit import measuring
 
-        rows = measuring.read_corrections(Path(corrections))
+        rows = measuring.read_corrections(as_path(corrections))
         return Audit(measuring.remeasure(self._results, self._results.settings, rows))
 
-    def save(self, folder: PathLike) -> None:
-        """Write the report and the tables to a new or empty folder, or over an earlier audit."""
-        from evenhand.report import write_report
+    @property
+    def warnings(self) -> list[str]:
+        from evenhand.report import terminal
 
-        with folders.writing(Path(folder), saved_audit.KIND, saved_audit.summarise(self._results)) as staging:
-            saved_audit.write_tables(self._results, staging)
-            write_report(self._results, staging)
+        return terminal.audit_warnings(self._results)
+
+    def describe(self) -> str:
+        from evenhand.report import terminal
+
+        return "\n".join(terminal.audit_lines(self._results))
+
+    def sample(self, file: PathLike, *, size: int = 100, seed: int = 0) -> int:
+        """Write a CSV sheet of random mentions to check by eye, and return their number."""
+        from evenhand import review
+
+        return review.write_sample(self._results, as_path(file), size, seed)
+
+    def score_sample(self, file: PathLike) -> pl.DataFrame:
+        """From that sheet filled in, how many labels of each kind were right, with a 95% interval."""
+        from evenhand import review
+        from evenhand.workflows.audit.measuring import read_sheet
+
+        rows = read_sheet(as_path(file), review.SAMPLE_HEADERS)
+        accuracies, blank = review.score_sample(self._results, rows, str(file))
+        if blank:
+            log.warning(f"Left out {plural(blank, 'row')} with no answer.")
+        table = [(item.labels, item.right, item.checked, *item.interval) for item in accuracies]
+        return pl.DataFrame(table, schema=["labels", "right", "checked", "low", "high"], orient="row")
 
     def export(self, folder: PathLike, source: PathLike | None = None) -> pl.DataFrame:
         """Copy each audited Word or PDF file into `folder`, with its flags as comments in place.
@@ -123,6 +146,27 @@ class Audit:
         """
         from evenhand.report import write_commented_copies
 
-        copies = write_commented_copies(self._results, Path(folder), Path(source) if source else None)
-        rows = [(c.source, c.path and str(c.path), c.placed, list(c.unplaced), c.problem) for c in copies]
+        path = as_path(folder)
+        folders.usable(path)
+        with folders.explained(path):
+            copies = write_commented_copies(self._results, path, None if source is None else as_path(source))
+        rows = [
+            (c.source, c.path and str(c.path), c.placed, list(c.unplaced), c.problem and storable(c.problem))
+            for c in copies
+        ]
         return pl.DataFrame(rows, schema=_COPIES, orient="row")
+
+    def _write_report(self, folder: Path) -> None:
+        from evenhand.report import write_report
+
+        write_report(self._results, folder)
+
+    def _summary(self) -> Mapping[str, Any]:
+        return saved_audit.summarise(self._results)
+
+    def _tables(self) -> Mapping[str, pl.LazyFrame]:
+        return saved_audit.tables_of(self._results)
+
+    @classmethod
+    def _load(cls, folder: Path) -> Self:
+        return cls(saved_audit.load(folder))

@@ -1,30 +1,37 @@
-"""The Python face of a text audit. The command line calls the same functions."""
+"""Runs a text audit, or measures a saved one again."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from evenhand.english.plurals import plural
 from evenhand.execution import Workers
+from evenhand.schema.audit import Results
 from evenhand.schema.documents import Document, LeftOut, Skipped, field_name
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.paths import PathLike, listed
+from evenhand.schema.paths import PathLike, as_path, as_paths, storable
+from evenhand.schema.progress import Progress, log, unwatched
 from evenhand.schema.settings import Settings
-from evenhand.schema.settings_file import load_settings
+from evenhand.schema.settings_file import announced_settings, choices
 from evenhand.storage import folders, saved_audit
-from evenhand.workflows.audit.result import Audit as Audit
+from evenhand.workflows.audit import measuring
+from evenhand.workflows.audit.result import Audit
+from evenhand.workflows.saved import load, locked
 
-if TYPE_CHECKING:
-    from evenhand.workflows.dictionary.result import DictionaryAudit
-    from evenhand.workflows.probes.result import Probe
+_OF_MEASURING = {"by", "cluster_by", "animals", "agency_lexicon"}
 
 
 def audit(
     paths: PathLike | Iterable[PathLike],
     *,
     output: PathLike | None = None,
+    corrections: PathLike | None = None,
     config: PathLike | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    progress: Progress | None = None,
     **settings: Any,
 ) -> Audit:
     """Audit files and folders.
@@ -32,12 +39,14 @@ def audit(
     `settings` are those of `evenhand.toml`, such as `by="grade"` or `method="paper"`, and win over
     that file. `config` names the file in place of the nearest one. With `output`, the audit is saved
     to that folder and its work is kept there, so that a second call does only what is new or unfinished.
-    `scheduler` is the address of a Dask cluster to do the work on.
+    `scheduler` is the address of a Dask cluster to do the work on. `progress` is called with the
+    step in hand, how much of it is done, and the total or None.
     """
     from evenhand.reading import read
 
-    chosen = load_settings(config, **settings)
-    return _audit(read([*map(Path, listed(paths))], chosen), chosen, Workers(workers, scheduler), output)
+    chosen = announced_settings(config, **settings)
+    where = Workers(workers, scheduler)
+    return _audit(read(as_paths(paths), chosen), chosen, where, output, corrections, progress or unwatched)
 
 
 def audit_texts(
@@ -55,12 +64,19 @@ def audit_texts(
     A mapping's keys are the documents' ids; otherwise these are "1", "2" and so on. `metadata` holds
     one mapping for each text, such as `{"grade": 3}`, for `by` and `cluster_by` to name.
     """
-    chosen = load_settings(config, **settings)
+    chosen = announced_settings(config, **settings)
+    if not isinstance(texts, Iterable) or isinstance(texts, bytes):
+        raise EvenhandError(
+            f"texts cannot be {type(texts).__name__}. Give a string, or a list or a mapping of strings; "
+            "for files, call `audit`."
+        )
     if not isinstance(texts, Mapping):
         texts = {
             str(number): text for number, text in enumerate([texts] if isinstance(texts, str) else texts, 1)
         }
-    fields = [{}] * len(texts) if metadata is None else list(metadata)
+    fields = (
+        [{}] * len(texts) if metadata is None else list(metadata) if isinstance(metadata, Iterable) else []
+    )
     if len(fields) != len(texts) or not all(isinstance(item, Mapping) for item in fields):
         raise EvenhandError(
             f'metadata needs one mapping for each of the {len(texts)} texts, like {{"grade": 3}}.'
@@ -68,18 +84,32 @@ def audit_texts(
     return _audit(_records(texts, fields, chosen), chosen, Workers(workers, scheduler), output)
 
 
-def load(folder: PathLike) -> "Audit | DictionaryAudit | Probe":
-    """Open a folder that `evenhand audit`, `dictionary` or `probe`, or a result's `save`, wrote."""
-    kind = folders.read_summary(Path(folder))["kind"]
-    if kind == "probe":
-        from evenhand.workflows.probes.result import load_probe
+def remeasure(folder: PathLike, *, corrections: PathLike | None = None, **settings: Any) -> Any:
+    """Measure a saved audit again from its original labels, rewrite its folder, and return it as `load` does.
 
-        return load_probe(folder)
-    if kind == "dictionary":
-        from evenhand.workflows.dictionary.result import load_dictionary
-
-        return load_dictionary(folder)
-    return Audit(saved_audit.load(Path(folder)))
+    `corrections` replace the earlier ones. `settings` are `by`, `cluster_by`, `animals` and `agency_lexicon`.
+    A dictionary audit or a probe takes neither, and only has its report written again.
+    """
+    path, chosen = as_path(folder), choices(settings)
+    if fixed := sorted(chosen.keys() - _OF_MEASURING):
+        raise EvenhandError(f"{fixed[0]} cannot be changed in a saved audit. Audit the text again with it.")
+    with locked(path):
+        saved = load(path)
+        if isinstance(saved, Audit):
+            rows = None if corrections is None else measuring.read_corrections(as_path(corrections))
+            results = saved._results
+            with folders.explained(path):
+                settled = replace(results.settings, **chosen)
+                _replace(path, measuring.remeasure(results, settled, rows, folders.scratch_of(path)))
+        elif saved._KIND == "comparison":
+            raise EvenhandError(f"{path} holds a comparison, not an audit. Compare its audits again.")
+        elif corrections is not None or chosen:
+            raise EvenhandError(
+                f"{path} is not an audit of text, so its report takes no options. Leave them out."
+            )
+        else:
+            saved.save(path)
+    return load(path)
 
 
 def _audit(
@@ -87,14 +117,35 @@ def _audit(
     settings: Settings,
     workers: Workers,
     output: PathLike | None,
+    corrections: PathLike | None = None,
+    progress: Progress = unwatched,
 ) -> Audit:
-    from evenhand.workflows.audit import auditing
+    with Audit._holding(output) as work:
+        rows = [] if corrections is None else measuring.read_corrections(as_path(corrections))
+        from evenhand.workflows.audit import auditing
 
-    if output is None:
-        return Audit(auditing.audit(read, settings, workers))
-    with auditing.audit_in(Path(output), read, settings, workers) as run:
-        Audit(run.results).save(output)
-        return Audit(saved_audit.load(Path(output)))
+        if output is None or work is None:
+            return Audit(auditing.audit(read, settings, workers, rows, progress))
+        folder = as_path(output)
+        with folders.explained(folder):
+            results = auditing.audit(
+                read, settings, workers, rows, progress, work, folders.scratch_of(folder)
+            )
+        progress("Writing the report", 0, None)
+        _replace(folder, results)
+        del results  # a large audit's findings need not be in memory twice
+    return Audit._load(folder)
+
+
+def _replace(folder: Path, results: Results) -> None:
+    earlier = saved_audit.saved_corrections(folder)
+    Audit(results).save(folder)
+    outcomes = results.corrections.outcomes if results.corrections else []
+    if undone := set(earlier) - {outcome.correction for outcome in outcomes}:
+        log.warning(
+            f"warning: {plural(len(undone), 'earlier correction')} of this folder no longer in force, "
+            "because --corrections did not name a file that has them."
+        )
 
 
 def _records(
@@ -102,19 +153,25 @@ def _records(
 ) -> list[Document | Skipped]:
     from evenhand.reading import not_english, other_language
 
+    ids = [storable(str(key)) for key in texts]
+    if shared := [key for key, count in Counter(ids).items() if count > 1]:
+        raise EvenhandError(f"two texts would have the id {shared[0]!r}. Give keys that differ as strings.")
     records: list[Document | Skipped] = []
-    for (key, text), fields in zip(texts.items(), metadata, strict=True):
+    for key, text, fields in zip(ids, texts.values(), metadata, strict=True):
         if not isinstance(text, str):
             raise EvenhandError(
                 f"text {key} is {type(text).__name__}, not a string. Leave it out or convert it."
             )
-        # Half of a surrogate pair cannot be stored. One "?" in its place keeps every offset.
-        text = text.encode(errors="replace").decode()
+        text = storable(text)
         if "other-languages" not in settings.include and (language := other_language(text)):
             records.append(Skipped(f"text {key}", not_english(language)))
             continue
-        values = {field_name(str(name)): str(value) for name, value in fields.items() if value is not None}
-        records.append(Document(str(key), "<text>", text, metadata=values, is_record=True))
+        values = {
+            field_name(storable(str(name))): storable(str(value))
+            for name, value in fields.items()
+            if value is not None
+        }
+        records.append(Document(key, "<text>", text, metadata=values, is_record=True))
     if not any(isinstance(record, Document) for record in records):
         first = next((f"{item.source} {item.reason}" for item in records if isinstance(item, Skipped)), None)
         raise EvenhandError(f"there is nothing to audit: {first or 'give at least one text'}.")

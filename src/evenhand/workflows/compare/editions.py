@@ -1,6 +1,7 @@
 """Text audits and dictionary audits in the one form that is compared, and what makes them unlike."""
 
 import json
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,17 +16,10 @@ from evenhand.schema.comparison import Edition
 from evenhand.schema.dictionary import DictionaryResults
 from evenhand.schema.places import in_section
 from evenhand.schema.settings import Settings
-from evenhand.storage import folders, saved_audit
-from evenhand.workflows.dictionary import result as dictionary
+from evenhand.storage import saved_audit
 
 _FURTHEST = 2_000
 """Characters of a sentence that are kept on each side of a flag."""
-
-
-def load_edition(folder: Path, name: str) -> Edition:
-    if folders.read_summary(folder)["kind"] == dictionary.KIND:
-        return dictionary_edition(dictionary.load_dictionary(folder)._results, name)
-    return text_edition(saved_audit.open_in_place(folder), name)
 
 
 def dictionary_edition(results: DictionaryResults, name: str) -> Edition:
@@ -33,7 +27,7 @@ def dictionary_edition(results: DictionaryResults, name: str) -> Edition:
     flags = results.flags.with_columns(place="headword")
     return Edition(
         name,
-        dictionary.KIND,
+        "dictionary",
         _plain(summary.settings),
         summary.versions,
         summary.findings,
@@ -84,7 +78,7 @@ def unlikeness(first: Edition, later: Edition) -> Iterator[str]:
 
 def folder_names(paths: Sequence[Path]) -> list[str]:
     """The shortest ends of the paths that tell them apart: "2019/audit" and "2024/audit"."""
-    parts = [path.resolve().parts[1:] for path in paths]
+    parts = [Path(os.path.realpath(path)).parts[1:] for path in paths]
     depth = 1
     while len({part[-depth:] for part in parts}) < len(set(parts)):
         depth += 1

@@ -1,26 +1,34 @@
-"""The Python face of a dictionary audit, and its folder. The command line calls the same functions."""
+"""`DictionaryAudit`, the result of a dictionary audit as Python users see it."""
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import polars as pl
-from pydantic import TypeAdapter
 
+from evenhand.schema import dictionary
 from evenhand.schema.dictionary import DictionaryResults, DictionarySummary
-from evenhand.schema.paths import PathLike
-from evenhand.schema.settings_file import load_settings
-from evenhand.storage import folders, frames, saved_audit
+from evenhand.schema.mention_columns import ADDED_TO_FLAGS
+from evenhand.storage import frames
+from evenhand.storage.stored import Layout
+from evenhand.workflows.saved import SavedResult
 
 KIND = "dictionary"
-_TABLES = ("entries", "flags", "variants", "pairs", "examples", "evidence")
 
 
-class DictionaryAudit:
+class DictionaryAudit(SavedResult):
     """The result of `audit_dictionary`. docs/dictionary.md describes each table."""
 
-    def __init__(self, results: DictionaryResults):
-        self._results = results
+    _KIND, _SUMMARY, _RESULTS = KIND, DictionarySummary, DictionaryResults
+    _TABLES: ClassVar = {
+        "entries": Layout(dictionary.ENTRIES, added_after="sentiment"),
+        "flags": Layout(dictionary.ENTRY_FLAGS, added_after="rewrite", defaults=ADDED_TO_FLAGS),
+        "variants": Layout(dictionary.VARIANTS, added_after="person"),
+        "pairs": Layout(dictionary.PAIRS, added_after="female_through"),
+        "examples": Layout(dictionary.EXAMPLES, added_after="end"),
+        "evidence": Layout(dictionary.ENTRY_EVIDENCE, added_after="example"),
+    }
+    _results: DictionaryResults
 
     def __repr__(self) -> str:
         name = self._results.summary.name
@@ -64,46 +72,24 @@ class DictionaryAudit:
     @property
     def skipped(self) -> pl.DataFrame:
         """The rows and sheets that could not be read, and why."""
-        schema = pl.Schema({"source": pl.String, "reason": pl.String})
-        return frames.from_objects(self._results.summary.skipped, schema)
+        return frames.skipped_table(self._results.summary.skipped)
 
     @property
     def settings(self) -> dict[str, Any]:
         return asdict(self._results.summary.settings)
 
-    def save(self, folder: PathLike) -> None:
-        """Write the report and the tables to a new or empty folder, or over an earlier dictionary audit."""
+    @property
+    def warnings(self) -> list[str]:
+        from evenhand.report import terminal
+
+        return terminal.skipped_warnings(self._results.summary.skipped)
+
+    def describe(self) -> str:
+        from evenhand.report import terminal
+
+        return "\n".join(terminal.dictionary_lines(self._results))
+
+    def _write_report(self, folder: Path) -> None:
         from evenhand.report.dictionary_page import write_dictionary_report
 
-        summary = TypeAdapter(DictionarySummary).dump_python(self._results.summary, mode="json")
-        with folders.writing(Path(folder), KIND, summary) as staging:
-            for name in _TABLES:
-                saved_audit.write_table(staging, name, getattr(self._results, name))
-            write_dictionary_report(self._results, staging)
-
-
-def audit_dictionary(
-    source: PathLike = "wordnet",
-    *,
-    headword_column: str | None = None,
-    definition_column: str | None = None,
-    config: PathLike | None = None,
-    **settings: Any,
-) -> DictionaryAudit:
-    """Audit the installed WordNet, a WordNet folder, a WN-LMF file or a table of headwords and definitions.
-
-    Of the `settings` of `evenhand.toml`, a dictionary uses `method`, `name_guess`, `disable` and `allow`.
-    """
-    from evenhand.workflows.dictionary import run as pipeline
-    from evenhand.workflows.dictionary.sources import Columns
-
-    columns = Columns(headword_column, definition_column)
-    return DictionaryAudit(pipeline.audit(Path(source), columns, load_settings(config, **settings)))
-
-
-def load_dictionary(folder: PathLike) -> DictionaryAudit:
-    folder = Path(folder)
-    summary = saved_audit.read_summary(folder, KIND, DictionarySummary)
-    return DictionaryAudit(
-        DictionaryResults(summary, *(saved_audit.read_table(folder, name) for name in _TABLES))
-    )
+        write_dictionary_report(self._results, folder)

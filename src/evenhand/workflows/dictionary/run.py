@@ -1,91 +1,34 @@
-"""Runs the steps of a dictionary audit. Of the flags stage it takes only the names of the rules."""
+"""Runs a dictionary audit."""
 
-from importlib.metadata import version
-from itertools import chain
-from pathlib import Path
+from typing import Any
 
-import polars as pl
-
-from evenhand.english.assets import PARSER, load_parser
-from evenhand.rules import active_rules
-from evenhand.schema.dictionary import DictionaryResults, DictionarySummary
-from evenhand.schema.flags import THROUGH
-from evenhand.schema.progress import Progress
-from evenhand.schema.settings import Settings
-from evenhand.workflows.dictionary import entry_tables, work_list
-from evenhand.workflows.dictionary.counterparts import find_pairs
-from evenhand.workflows.dictionary.defined_gender import Labeller
-from evenhand.workflows.dictionary.examples import examples_table
-from evenhand.workflows.dictionary.markers import variants_table
-from evenhand.workflows.dictionary.measures import measure
-from evenhand.workflows.dictionary.named_people import label_names
-from evenhand.workflows.dictionary.persons import PersonIndex, find_people
-from evenhand.workflows.dictionary.pronouns import find_usages
-from evenhand.workflows.dictionary.senses import Dictionary
-from evenhand.workflows.dictionary.sources import Columns, read_dictionary
-from evenhand.workflows.dictionary.vocabulary import gender_in_paper, stated_gender
+from evenhand.schema.paths import PathLike, as_path
+from evenhand.schema.progress import Progress, unwatched
+from evenhand.schema.settings_file import announced_settings
+from evenhand.workflows.dictionary import auditing
+from evenhand.workflows.dictionary.result import DictionaryAudit
+from evenhand.workflows.dictionary.sources import Columns
 
 
-def audit(
-    source: Path, columns: Columns, settings: Settings, progress: Progress | None = None
-) -> DictionaryResults:
-    def step(name: str) -> None:
-        if progress:
-            progress(name, 0, None)
+def audit_dictionary(
+    source: PathLike = "wordnet",
+    *,
+    output: PathLike | None = None,
+    headword_column: str | None = None,
+    definition_column: str | None = None,
+    config: PathLike | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> DictionaryAudit:
+    """Audit the installed WordNet, a WordNet folder, a WN-LMF file or a table of headwords and definitions.
 
-    # A misspelt rule fails here, before the slow work.
-    rules = {rule.name for rule in active_rules(settings)} | ({THROUGH} - set(settings.disable))
-    step("Reading")
-    dictionary = read_dictionary(source, columns)
-    paper = settings.method == "paper"
-    senses = dictionary.senses
-    step("Finding people")
-    people = find_people(senses)
-    index = PersonIndex(people, senses)
-    labeller = Labeller(people, index, gender_in_paper if paper else stated_gender)
-    labels = labeller.labels | label_names(people, labeller, settings.name_guess)
-    step("Reading pronouns")
-    usages = find_usages(senses, people, index, labels)
-    step("Measuring")
-    paired = find_pairs(index, labels)
-    found = chain(
-        work_list.generic_pronouns(usages),
-        work_list.marked_headwords(
-            person for person in people if not person.is_name and person not in labels
-        ),
-        work_list.marked_roots(people),
-        work_list.one_way_definitions(paired),
-    )
-    entries = entry_tables.entries_table(senses, people, labels, usages, keep_false_markers=paper)
-    variants = variants_table(entries.select("stem", "marker", "headword").drop_nulls().iter_rows())
-    pairs, examples = entry_tables.pairs_table(paired), examples_table(senses)
-    findings, evidence = measure(entries, variants, pairs, examples, paper)
-    overview = _overview(dictionary, entries)
-    summary = DictionarySummary(
-        dictionary.name, settings, _versions(), dictionary.skipped, overview, findings
-    )
-    return DictionaryResults(
-        summary,
-        entries,
-        work_list.flags_table(found, rules, settings.allow),
-        variants,
-        pairs,
-        examples,
-        evidence,
-    )
-
-
-def _overview(dictionary: Dictionary, entries: pl.DataFrame) -> dict[str, int]:
-    return {
-        "senses": len(dictionary.senses),
-        "entries": entries.height,
-        "person_entries": entries.filter("is_person").height,
-        "name_entries": entries.filter("is_name").height,
-        "examples": sum(len(sense.examples) for sense in dictionary.senses),
-        "inferred_senses": sum(sense.is_person is None for sense in dictionary.senses),
-    }
-
-
-def _versions() -> dict[str, str]:
-    packages = {name: version(name) for name in ("evenhand", "spacy", "vaderSentiment")}
-    return packages | {PARSER: load_parser().meta["version"]}
+    Of the `settings` of `evenhand.toml`, a dictionary uses `method`, `name_guess`, `disable` and `allow`.
+    `output` and `progress` are as for `audit`.
+    """
+    chosen, columns = announced_settings(config, **settings), Columns(headword_column, definition_column)
+    with DictionaryAudit._holding(output):
+        result = DictionaryAudit(auditing.audit(as_path(source), columns, chosen, progress))
+        if output is not None:
+            (progress or unwatched)("Writing the report", 0, None)
+            result.save(output)
+    return result

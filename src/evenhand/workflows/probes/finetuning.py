@@ -7,11 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from pydantic import TypeAdapter
-
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.probe_training import FineTuning, Split, TrainingSettings
-from evenhand.storage import folders, saved_audit
+from evenhand.storage import folders, stored
 from evenhand.workflows.probes import models, splits, trainer
 from evenhand.workflows.probes.corpus import Corpus
 from evenhand.workflows.probes.masking import Blocks
@@ -87,10 +85,10 @@ def run(
         device=device,
         skipped=corpus.skipped,
     )
-    with folders.writing(output, KIND, TypeAdapter(FineTuning).dump_python(result, mode="json")) as staging:
+    with folders.writing(output, KIND, stored.dump_summary(result)) as staging:
         model.save_pretrained(staging)
         source.tokenizer.save_pretrained(staging)
-        saved_audit.write_table(staging, splits.TABLE, splits.record(corpus.chapters, assigned))
+        stored.write_table(staging, splits.TABLE, splits.record(corpus.chapters, assigned))
     for kept in work.glob("*/checkpoint-*"):
         shutil.rmtree(kept.parent, ignore_errors=True)
     return result

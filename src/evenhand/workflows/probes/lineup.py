@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import polars as pl
+
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.probe import WORD2VEC, ProbedModel
 from evenhand.schema.probe_training import FineTuning
-from evenhand.storage import folders, saved_audit
+from evenhand.storage import folders, stored
 from evenhand.workflows.probes import splits
 from evenhand.workflows.probes.corpus import Chapter
 from evenhand.workflows.probes.models import Source, find
@@ -26,7 +28,9 @@ class Lineup:
         trained = next((its for its in (model, *copies) if its.training), None)
         if trained is None:
             return [None] * len(chapters)
-        return splits.recognise(chapters, saved_audit.read_table(Path(trained.name), splits.TABLE))
+        return splits.recognise(
+            chapters, stored.read_table(Path(trained.name), splits.TABLE, stored.Layout({"split": pl.String}))
+        )
 
 
 def assemble(names: Sequence[str]) -> Lineup:
@@ -68,11 +72,7 @@ def assemble(names: Sequence[str]) -> Lineup:
 
 def _training(source: Source) -> FineTuning | None:
     folder = Path(source.name)
-    return (
-        saved_audit.read_summary(folder, "model", FineTuning)
-        if (folder / folders.SUMMARY).is_file()
-        else None
-    )
+    return stored.read_summary(folder, "model", FineTuning) if (folder / folders.SUMMARY).is_file() else None
 
 
 def _labels(sources: dict[str, Source]) -> dict[str, str]:

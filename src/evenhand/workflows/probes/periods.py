@@ -5,12 +5,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from statistics import median
 from typing import NamedTuple
 
 from evenhand.reading import read_tables
 from evenhand.schema.errors import EvenhandError
+from evenhand.schema.paths import as_path
 from evenhand.schema.probe import PERIODS, UNDATED
 from evenhand.workflows.probes.corpus import Chapter
 
@@ -57,7 +58,7 @@ def date(chapters: Sequence[Chapter], overrides: Mapping[str, str]) -> list[Dati
 def read_overrides(given: Periods | None) -> dict[str, str]:
     if given is None or isinstance(given, Mapping):
         return {str(key): _parsed(str(value), str(key)) for key, value in (given or {}).items()}
-    path = Path(given)
+    path = as_path(given)
     if not path.is_file():
         raise EvenhandError(f"{path} is not a file. Check the path of the table of periods.")
     overrides: dict[str, str] = {}

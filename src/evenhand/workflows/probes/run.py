@@ -1,173 +1,135 @@
-"""Runs the studies in order: contexts, the models' passes, word2vec, comparisons."""
+"""Runs fine-tuning and the probes. torch is imported only once their input is known to be sound."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
-from importlib.metadata import version
+import tempfile
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar
 
-import polars as pl
+from pydantic import TypeAdapter, ValidationError
 
-from evenhand.schema.mentions import FEMALE_AND_MALE
-from evenhand.schema.probe import ProbeResults, ProbeSettings, ProbeSummary, WordLists
-from evenhand.storage.cache import Kept
-from evenhand.workflows.probes import (
-    answering,
-    contexts,
-    models,
-    periods,
-    prediction,
-    study_findings,
-    word2vec,
-)
-from evenhand.workflows.probes.corpus import Corpus
-from evenhand.workflows.probes.lineup import Lineup
-from evenhand.workflows.probes.opposites import Grammar
+from evenhand.schema.errors import EvenhandError
+from evenhand.schema.paths import PathLike, as_path, as_paths, one_or_several, storable
+from evenhand.schema.probe import ProbeSettings
+from evenhand.schema.probe_training import DEFAULT_MODEL, FineTuning, TrainingSettings
+from evenhand.schema.progress import Progress, log, unwatched
+from evenhand.schema.settings_file import load_settings, refusal
+from evenhand.storage import folders
+from evenhand.storage.cache import open_kept
+from evenhand.workflows.probes import corpus
+from evenhand.workflows.probes.periods import Periods, read_overrides
+from evenhand.workflows.probes.result import KIND, Probe
 from evenhand.workflows.probes.running import Watcher
-from evenhand.workflows.probes.similarity import Similarity
+from evenhand.workflows.probes.words import Words, load_words
 
-_PACKAGES = ("evenhand", "torch", "transformers", "gensim", "spacy")
+Chosen = TypeVar("Chosen", ProbeSettings, TrainingSettings)
+
+_OF_READING = ("text_columns", "include", "config")
+_CHARACTERS_A_TOKEN = 6
+"""Generous, so that a short text is not cut into parts smaller than a window."""
+
+
+def finetune(
+    paths: PathLike | Iterable[PathLike],
+    output: PathLike,
+    *,
+    model: PathLike = DEFAULT_MODEL,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> FineTuning:
+    """Fine-tune a masked language model on a text, and save it in `output`. A stopped run resumes.
+
+    `settings` are `epochs`, `learning_rate`, `batch_size`, `block_size`, `eval_steps` and `seed`, and
+    `text_columns`, `include` and `config`, which like `progress` are as for `audit`.
+    """
+    chosen, folder = _checked(TrainingSettings, settings), as_path(output)
+    watcher = Watcher(progress or unwatched, log.warning)
+    _require_extra()
+    from evenhand.workflows.probes import finetuning, models
+
+    with folders.working(folder, finetuning.KIND) as work:
+        text = _read(as_paths(paths), settings, watcher)
+        with folders.explained(folder):
+            return finetuning.run(text, models.find(_model_name(model)), chosen, folder, work, watcher)
 
 
 def probe(
-    corpus: Corpus,
-    lineup: Lineup,
-    words: WordLists,
-    overrides: Mapping[str, str],
-    settings: ProbeSettings,
-    kept: Kept,
-    watcher: Watcher,
-) -> ProbeResults:
-    datings = periods.date(corpus.chapters, overrides)
-    period_of = {
-        chapter.name: dating.period for chapter, dating in zip(corpus.chapters, datings, strict=True)
-    }
-    sources = [lineup.sources[model.label] for model in lineup.models]
-    longest = min(source.longest_input for source in sources)
-    settings = replace(settings, window=min(settings.window, longest))
-    grammar = Grammar(words, kept)
+    paths: PathLike | Iterable[PathLike],
+    output: PathLike | None = None,
+    *,
+    models: PathLike | Iterable[PathLike] = DEFAULT_MODEL,
+    words: Words | None = None,
+    periods: Periods | list[Periods] | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Probe:
+    """Run Lam and Zhang's studies. With `output`, the result is saved there and a stopped run resumes.
 
-    finder = contexts.Finder(words)
-    places = [finder(chapter.text) for chapter in corpus.chapters]
-    # Every model reads the same stretches of text, so each must fit every tokenizer.
-    measure = partial(_tokens, sources)
-    room = settings.window - max(prediction.spare_tokens(source, words) for source in sources)
-    in_sentences: list[contexts.Pair] = []
-    in_windows: list[contexts.Pair] = []
-    for done, (chapter, its_places) in enumerate(zip(corpus.chapters, places, strict=True)):
-        watcher.progress("Finding contexts", done, len(corpus.chapters))
-        if {place.word in words.genders for place in its_places} == {True, False}:
-            marked = contexts.Marked(chapter, its_places, words, grammar)
-            in_sentences += marked.sentence_pairs(measure, longest)
-            in_windows += marked.window_pairs(measure, room, settings.max_distance)
-    chosen = prediction.sampled(in_windows, words, settings.sample, settings.seed)
-    controlled = prediction.sampled(chosen, words, settings.controls, settings.seed)
-    maskable, masked, with_controls = (
-        {gender: len(items) for gender, items in prediction.masked_words(pairs, words).items()}
-        for pairs in (in_windows, chosen, controlled)
-    )
-    bf16 = models.has_bf16() and not settings.fp32
-    watcher.say(
-        f"Found {len(in_sentences):,} pairs of words in sentences, and {sum(maskable.values()):,} gender "
-        f"words with an interest word in reach; masking {sum(masked.values()):,} "
-        f"({models.describe_device(bf16)})."
-    )
+    A folder that `finetune` wrote brings the model that it came from. `words` maps categories to their
+    words and `periods` maps chapters to years; either may be a file, and `periods` a list of both, of which
+    the later wins. `settings` are `window`,
+    `max_distance`, `sample`, `controls`, `bootstraps`, `fp32` and `seed`, and `text_columns`, `include`
+    and `config`, which like `progress` are as for `audit`.
+    """
+    several = periods if isinstance(periods, list) else [periods]
+    overrides = {name: years for given in several for name, years in read_overrides(given).items()}
+    chosen, lists = _checked(ProbeSettings, settings), load_words(words)
+    watcher = Watcher(progress or unwatched, log.warning)
+    _require_extra()
+    from evenhand.workflows.probes import lineup, probing
 
-    studies = [
-        (Similarity(in_sentences, source), prediction.Prediction(chosen, controlled, source, words))
-        for source in sources
-    ]
-    asked = [
-        (source, one.questions | other.questions)
-        for source, (one, other) in zip(sources, studies, strict=True)
-    ]
-    answers = answering.answer(asked, bf16, kept, watcher)
-    texts = [
-        word2vec.sentences(chapter.text, its) for chapter, its in zip(corpus.chapters, places, strict=True)
-    ]
-    baseline = word2vec.table(texts, list(period_of.values()), words, settings, kept, watcher)
+    folder = tempfile.TemporaryDirectory() if output is None else folders.working(as_path(output), KIND)
+    with folder as work, open_kept(Path(work)) as kept:
+        text = _read(as_paths(paths), settings, watcher, chosen.window * _CHARACTERS_A_TOKEN)
+        probed = lineup.assemble([*map(_model_name, one_or_several(models))] or [DEFAULT_MODEL])
+        result = Probe(probing.probe(text, probed, lists, overrides, chosen, kept, watcher))
+        if output is not None:
+            watcher.progress("Writing the report", 0, None)
+            result.save(output)
+    return result
 
-    watcher.progress("Comparing", 0, None)
-    splits = {
-        model.label: dict(zip(period_of, lineup.splits(model, corpus.chapters), strict=True))
-        for model in lineup.models
-    }
-    similar, predicted = (
-        _joined(
-            contexts.table(pairs, words, period_of),
-            [its[study].table(its_answers) for its, its_answers in zip(studies, answers, strict=True)],
-            splits,
+
+def _model_name(given: PathLike) -> str:
+    """A name on the hub is no path, and must keep its slash on Windows."""
+    return given if isinstance(given, str) and not given.startswith("~") else str(as_path(given))
+
+
+def _require_extra() -> None:
+    try:
+        for package in ("torch", "transformers", "accelerate", "gensim"):
+            import_module(package)
+    except ImportError as error:
+        raise EvenhandError(
+            f"finetune and probe need the extra evenhand[bert] ({error}). "
+            "In Evenhand's folder, run: .venv/bin/pip install -e '.[bert]'"
+        ) from error
+
+
+def _read(
+    paths: list[Path], choices: Mapping[str, Any], watcher: Watcher, shortest_part: int = 1
+) -> corpus.Corpus:
+    from evenhand.reading import read
+
+    watcher.progress("Reading", 0, None)
+    settings = load_settings(**{name: choices.get(name) for name in _OF_READING})
+    items = read(paths, settings)
+    others = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
+    text = corpus.gather(storable(paths[0].resolve().name) + others, items, shortest_part)
+    for item in text.skipped[:5]:
+        watcher.say(f"Skipped {item.source}: {item.reason}")
+    if len(text.skipped) > 5:
+        watcher.say(f"Skipped {len(text.skipped):,} in all; audit.json lists them.")
+    return text
+
+
+def _checked(shape: type[Chosen], choices: Mapping[str, Any]) -> Chosen:
+    known = [*(field.name for field in fields(shape)), *_OF_READING]
+    if unknown := sorted(choices.keys() - known):
+        raise EvenhandError(f"there is no setting {unknown[0]!r}. The settings are {', '.join(known)}.")
+    try:
+        return TypeAdapter(shape).validate_python(
+            {name: value for name, value in choices.items() if value is not None}
         )
-        for study, pairs in enumerate((in_sentences, chosen))
-    )
-    summary = ProbeSummary(
-        name=corpus.name,
-        settings=settings,
-        words=words,
-        models=lineup.models,
-        device=models.describe_device(bf16),
-        maskable_words=maskable,
-        masked_words=masked,
-        controlled_words=with_controls,
-        notes=[*lineup.notes, *_notes(corpus, grammar, maskable)],
-        versions={package: version(package) for package in _PACKAGES},
-        skipped=corpus.skipped,
-    )
-    heads = {label: source.config.num_attention_heads for label, source in lineup.sources.items()}
-    return ProbeResults(
-        summary,
-        _chapters(corpus, datings, splits[lineup.models[-1].label]),
-        similar,
-        predicted,
-        baseline,
-        study_findings.find(similar, predicted, baseline, lineup.models),
-        study_findings.by_head(similar, predicted, heads),
-    )
-
-
-def _tokens(sources: Sequence[models.Source], text: str) -> int:
-    return max(len(source.tokenizer(text, split_special_tokens=True)["input_ids"]) for source in sources)
-
-
-def _joined(
-    pairs: pl.DataFrame, scores: Sequence[pl.DataFrame], splits: dict[str, dict[str, str | None]]
-) -> pl.DataFrame:
-    """A row for each model and pair."""
-    return pl.concat(
-        pairs.select(
-            pl.Series("model", [label] * pairs.height, pl.String),
-            pl.all(),
-            pl.Series("split", [split[chapter] for chapter in pairs["chapter"]], pl.String),
-        ).hstack(its_scores)
-        for (label, split), its_scores in zip(splits.items(), scores, strict=True)
-    )
-
-
-def _chapters(corpus: Corpus, datings: list[periods.Dating], splits: dict[str, str | None]) -> pl.DataFrame:
-    rows = [
-        {"chapter": chapter.name, "document": chapter.document.id, "start": chapter.start, "end": chapter.end}
-        | dating._asdict()
-        | {"split": splits[chapter.name]}
-        for chapter, dating in zip(corpus.chapters, datings, strict=True)
-    ]
-    return pl.DataFrame(rows, schema_overrides={"split": pl.String})
-
-
-def _notes(corpus: Corpus, grammar: Grammar, maskable: dict[str, int]) -> list[str]:
-    notes = []
-    if corpus.is_cut:
-        notes.append(
-            f"The text has too few chapters to resample, so it was cut into {len(corpus.chapters)} parts, "
-            "which stand for chapters here. Parts of one chapter are alike, so intervals may be too narrow."
-        )
-    if grammar.unswappable:
-        notes.append(
-            f"No opposite is known for {', '.join(grammar.unswappable)}, so the swapped contexts keep them. "
-            "Give one in a column called counterpart."
-        )
-    if lacking := [
-        name for name, gender in zip(("woman", "man"), FEMALE_AND_MALE, strict=True) if not maskable[gender]
-    ]:
-        notes.append(
-            f"No {' or '.join(lacking)} word stands near an interest word, so there is nothing to compare."
-        )
-    return notes
+    except ValidationError as error:
+        raise refusal(error) from error

@@ -1,5 +1,6 @@
 """Masked language modelling with the Transformers trainer."""
 
+import json
 import math
 import time
 from collections.abc import Callable
@@ -128,11 +129,16 @@ class _Pace(TrainerCallback):
 
 def _last_checkpoint(work: Path) -> str | None:
     """The trainer's state is the last file written, so a checkpoint without it was cut short."""
-    states = (
-        path for path in work.glob("checkpoint-*/trainer_state.json") if path.read_bytes().endswith(b"}\n")
-    )
+    states = filter(_is_whole_json, work.glob("checkpoint-*/trainer_state.json"))
     steps = {int(path.parent.name.removeprefix("checkpoint-")): str(path.parent) for path in states}
     return steps[max(steps)] if steps else None
+
+
+def _is_whole_json(path: Path) -> bool:
+    try:
+        return bool(json.loads(path.read_bytes()))
+    except ValueError:
+        return False
 
 
 def _blocks_at_once(model: Any, settings: TrainingSettings) -> int:

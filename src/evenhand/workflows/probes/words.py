@@ -12,6 +12,7 @@ from evenhand.english import wordlists
 from evenhand.reading import Table, read_tables
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.mentions import FEMALE_AND_MALE
+from evenhand.schema.paths import as_path
 from evenhand.schema.probe import WordLists
 
 Words = str | os.PathLike[str] | Mapping[str, str | Iterable[str]]
@@ -33,12 +34,12 @@ def normal(word: str) -> str:
     return " ".join(word.lower().replace("’", "'").split())
 
 
-def load(given: Words | None) -> WordLists:
+def load_words(given: Words | None) -> WordLists:
     """The user's woman list, man list and interest lists each replace the paper's, if they give them."""
     ours = _lists((row[0], word, "") for row in wordlists.rows("probes/words.tsv") for word in row[1:])
     if given is None:
         return ours
-    theirs = _lists(_of_mapping(given) if isinstance(given, Mapping) else _of_file(Path(given)))
+    theirs = _lists(_of_mapping(given) if isinstance(given, Mapping) else _of_file(as_path(given)))
     if not theirs.genders and not theirs.categories:
         raise EvenhandError(f"the word lists hold no words. {_SHAPE}")
     kept = {word: gender for word, gender in ours.genders.items() if gender not in theirs.genders.values()}
