@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
@@ -40,7 +40,7 @@ def _parser() -> "Language":
     import spacy
     from thinc.api import NumpyOps
 
-    from evenhand.english.attribute_rules import RememberedRules
+    import evenhand.english.attribute_rules  # noqa: F401  (It registers the component.)
 
     parser = spacy.load(locate_parser(), exclude=["ner", "senter"])
     for title in ABBREVIATED_TITLES.split():
@@ -50,8 +50,8 @@ def _parser() -> "Language":
     for name in ("tok2vec", "tagger", "parser"):
         for layer in parser.get_pipe(name).model.walk():  # type: ignore[attr-defined]
             layer.ops = ops
-    ruler: Any = parser.get_pipe("attribute_ruler")
-    ruler.match = RememberedRules(ruler)
+    parser.add_pipe("evenhand_attribute_rules", after="attribute_ruler")
+    parser.remove_pipe("attribute_ruler")
     return parser
 
 

@@ -9,7 +9,6 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evenhand.english import assets
@@ -17,6 +16,7 @@ from evenhand.schema.errors import EvenhandError
 from evenhand.schema.flags import Flag
 from evenhand.schema.mentions import Mention
 from evenhand.schema.settings import Settings
+from evenhand.storage.fingerprint import fingerprint
 from evenhand.workflows.audit.segments import Segment
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ class Labeller:
     def __call__(self, segment: Segment) -> bytes:
         if _build() != self._build:
             raise EvenhandError(
-                "a worker has another version of Evenhand or spaCy, whose labels could differ. "
+                "a worker has another version of Evenhand or of a library, whose labels could differ. "
                 "Install the same versions everywhere, and restart the workers."
             )
         return label(segment, self._settings).pack()
@@ -93,14 +93,8 @@ def placed(flag: Flag, document: str, offset: int) -> Flag:
 
 @cache
 def _build() -> str:
-    """Stands for the models, the word lists and the code, any of which may change within one version."""
-    package = Path(__file__).parents[2]
-    digest = hashlib.sha256(repr(assets.versions()).encode())
-    for folder in ("data", "english", "rules", "schema", "people", "workflows/audit"):
-        for path in sorted((package / folder).rglob("*"), key=Path.as_posix):
-            if path.suffix in (".py", ".txt", ".tsv"):
-                digest.update(path.read_bytes().replace(b"\r", b""))
-    return digest.hexdigest()
+    """Stands for the models, the word lists, the libraries and the code, whatever the version."""
+    return f"{assets.versions()}{fingerprint(__name__, with_data=True)}"
 
 
 def _sizes(segment: Segment, doc: "Doc") -> list[tuple[int, int, int]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evenhand.storage.cache import Kept
+from evenhand.storage.fingerprint import fingerprint
 from evenhand.workflows.probes import models, passes
 from evenhand.workflows.probes.questions import Question, length
 from evenhand.workflows.probes.running import Meter, Watcher, work_key
@@ -16,7 +17,9 @@ def answer(
     asked: Sequence[tuple[models.Source, set[Question]]], bf16: bool, kept: Kept, watcher: Watcher
 ) -> list[Answers]:
     """One model is in memory at a time."""
-    scopes = [work_key(source.identity, models.describe_device(bf16)) for source, _ in asked]
+    scopes = [
+        work_key(fingerprint(__name__), source.identity, models.describe_device(bf16)) for source, _ in asked
+    ]
     found: list[Answers] = [
         {
             question: np.frombuffer(value, np.float32)

@@ -14,6 +14,7 @@ from evenhand.english.lexicon import noun_pairs
 from evenhand.english.plurals import pluralise
 from evenhand.schema.probe import WordLists
 from evenhand.storage.cache import Kept
+from evenhand.storage.fingerprint import fingerprint
 from evenhand.workflows.probes.running import work_key
 
 Span = tuple[int, int]
@@ -89,7 +90,7 @@ def in_case_of(model: str, word: str) -> str:
 
 def _parsed(text: str, spans: list[Span], kept: Kept) -> tuple[list[Span], list[Swap]]:
     """The sentences of some paragraphs, and the swap of each "her" and "his" in them."""
-    key = work_key(text, spans).encode()
+    key = work_key(fingerprint(__name__), text, spans).encode()
     if known := kept.get("parse", key):
         return _PARSE.validate_json(known)
     sentences: list[Span] = []

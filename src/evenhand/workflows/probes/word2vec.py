@@ -16,6 +16,7 @@ from evenhand.english.cutting import breaks
 from evenhand.schema.mentions import FEMALE_AND_MALE
 from evenhand.schema.probe import ProbeSettings, WordLists
 from evenhand.storage.cache import Kept
+from evenhand.storage.fingerprint import fingerprint
 from evenhand.workflows.probes.contexts import Place
 from evenhand.workflows.probes.running import Meter, Watcher, work_key
 
@@ -109,7 +110,7 @@ class _Corpus:
         self.is_usable = bool(self.interest and all(self._genders))
         self.size = self.uses.total()
         self._epochs = min(max(_WORDS_TO_READ // max(self.size, 1), _FEWEST_EPOCHS), _MOST_EPOCHS)
-        self.key = work_key(self._chapters, self.interest, self._genders, _TRAINING, self._epochs)
+        self.key = work_key(fingerprint(__name__), self._chapters, self.interest, self._genders, self._epochs)
 
     def similarities(self, random: np.random.Generator) -> NDArray[np.float64]:
         """Each interest word's mean cosine with woman words and with man words. NaN if the draw lacks it."""
