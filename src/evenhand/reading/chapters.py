@@ -29,14 +29,14 @@ def mark_chapter_lines(blocks: Sequence[Block]) -> None:
             block.level = {"part": 1, "unit": 2, "module": 2, "chapter": 3}.get(label[1].lower(), 4)
 
 
-def find_chapters(blocks: Sequence[Block], is_whole_book: bool) -> dict[int, str]:
+def find_chapters(blocks: Sequence[Block], is_whole_book: bool, by_outline: bool) -> dict[int, str]:
     """The title of each chapter, by the index of its first block. An outline outranks headings."""
     headings = {
         i: block for i, block in enumerate(blocks) if block.level and block.kind not in OPTIONAL_PARTS
     }
     outline = {i: block for i, block in headings.items() if block.is_bookmark}
     printed = {i: block for i, block in headings.items() if not block.is_bookmark and block.kind == "body"}
-    candidates = outline if len(outline) > 1 or not printed or _is_deck(blocks) else printed
+    candidates = outline if len(outline) > 1 or not printed or by_outline else printed
     if not candidates:
         return {}
     if is_whole_book:
@@ -56,11 +56,6 @@ def find_chapters(blocks: Sequence[Block], is_whole_book: bool) -> dict[int, str
         seen[title] = seen.get(title, 0) + 1
         titles[index] = title if seen[title] == 1 else f"{title} ({seen[title]})"
     return titles
-
-
-def _is_deck(blocks: Sequence[Block]) -> bool:
-    """Every slide has a title, and none is a chapter."""
-    return (blocks[-1].page or "").startswith("slide ")
 
 
 def _is_bare_label(block: Block, following: Block) -> bool:

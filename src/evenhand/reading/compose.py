@@ -18,8 +18,13 @@ Result = Document | Skipped | LeftOut
 
 
 def compose(
-    source: Source, blocks: Iterable[Block], settings: Settings, positions: Positions | None = None
+    source: Source,
+    blocks: Iterable[Block],
+    settings: Settings,
+    positions: Positions | None = None,
+    by_outline: bool = False,
 ) -> Iterator[Result]:
+    """With `by_outline`, only bookmarks open chapters."""
     cleaned = []
     for block in blocks:
         block.text = clean(block.text)
@@ -41,7 +46,7 @@ def compose(
             title = block.text
         if not block.is_bookmark:
             left_out[block.kind, block.language or title] += count_words(block.text)
-    document = assemble(source, kept, positions)
+    document = assemble(source, kept, positions, by_outline)
     if any(map(str.isalpha, document.text)):
         yield document
     elif left_out:
@@ -53,8 +58,10 @@ def compose(
         yield LeftOut(source.path, kind, heading, words)
 
 
-def assemble(source: Source, blocks: Sequence[Block], positions: Positions | None = None) -> Document:
-    chapters = find_chapters(blocks, source.is_alone)
+def assemble(
+    source: Source, blocks: Sequence[Block], positions: Positions | None = None, by_outline: bool = False
+) -> Document:
+    chapters = find_chapters(blocks, source.is_alone, by_outline)
     chapter = source.id
     if chapters:
         # A line or two above the first heading, such as a byline, is no chapter of its own.

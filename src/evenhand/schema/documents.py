@@ -39,7 +39,7 @@ class Section:
     """One of body, caption, alt-text, footnote, sidebar, notes and feedback, or an included optional part."""
 
 
-Role = Literal["heading", "header-row", "row", "list-item", "passage", "option", "feedback"]
+Role = Literal["heading", "header-row", "row", "list-item", "passage", "option", "feedback", "bubble"]
 
 
 class Slot(NamedTuple):
@@ -48,7 +48,7 @@ class Slot(NamedTuple):
     start: int
     end: int
     role: Role
-    """A table's row is one slot, in which a blank line parts the cells."""
+    """A table's row is one slot, in which a blank line parts the cells. A bubble is a pictured speech."""
 
 
 class SharedPassage(NamedTuple):

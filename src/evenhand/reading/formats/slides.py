@@ -46,7 +46,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     if pictures_only:
         where = list_ranges("slide", pictures_only)
         yield Skipped(source.path, f"has only pictures on {where}; if they show text, run OCR on them")
-    yield from compose(source, blocks, settings)
+    yield from compose(source, blocks, settings, by_outline=True)
 
 
 def _shapes(container: Element, kind: str) -> Iterator[Block]:

@@ -12,7 +12,9 @@ import pypdfium2
 
 from evenhand.reading.blocks import Block, clean, count_words
 from evenhand.reading.compose import Result, compose, list_ranges
+from evenhand.reading.formats.pdf.chapters import Chapters
 from evenhand.reading.formats.pdf.furniture import remove_furniture
+from evenhand.reading.formats.pdf.headings import rank_headings
 from evenhand.reading.formats.pdf.order import in_reading_order
 from evenhand.reading.formats.pdf.page import Page, read_page
 from evenhand.reading.formats.pdf.paragraphs import Paragraph, blocks_of, find_paragraphs
@@ -44,13 +46,21 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
             page.label = label or page.label
     vocabulary = Vocabulary("\n".join(line.text for page in pages for line in page.lines))
     for page in pages:
-        page.lines = in_reading_order(page.lines, vocabulary)
+        page.lines = in_reading_order(page.lines, vocabulary, pitch)
     paragraphs = find_paragraphs(pages, body_size, pitch)
-    bookmarks = _place_bookmarks(outline, paragraphs)
+    rank_headings(paragraphs, pages, body_size)
+    if sum(map(len, outline.values())) > 1:
+        bookmarks = _place_bookmarks(outline, paragraphs)
+    else:
+        titles = Chapters(paragraphs, pages, body_size).titles()
+        bookmarks = defaultdict(list)
+        for index, paragraph in enumerate(paragraphs):
+            if paragraph in titles:
+                bookmarks[index].append(Block(titles[paragraph], 1, is_bookmark=True))
     blocks = []
     for index, paragraph in enumerate(paragraphs):
         blocks += [*bookmarks[index], *blocks_of(paragraph, pages, vocabulary)]
-    yield from compose(source, blocks, settings)
+    yield from compose(source, blocks, settings, by_outline=True)
     if furniture and blocks:
         yield LeftOut(source.path, "running heads and page numbers", None, furniture)
 

@@ -60,6 +60,7 @@ def remove_furniture(pages: Sequence[Page], body_size: float, pitch: float) -> i
             numberings[numbering].add(candidate.page)
     least = 2 if len(pages) < 6 else 3
     running = set()
+    numbered: set[int] = set()
     for candidate in candidates:
         is_bare = bool(_NUMBER_ALONE.fullmatch(candidate.text))
         numbers = [
@@ -70,12 +71,14 @@ def remove_furniture(pages: Sequence[Page], body_size: float, pitch: float) -> i
         # With one question to a page, "7. The nurse put on her" keeps step with the page number.
         if numbers and (is_bare or (candidate.is_apart and not LIST_MARKER.match(candidate.text))):
             pages[candidate.page].label = max(numbers)[1]
+            numbered.add(candidate.page)
             running.add(id(candidate))
         elif _recurs(
             candidate, pages_by_wording[candidate.wording], least if candidate.is_apart else 2 * least
         ):
             running.add(id(candidate))
     _add_rest_of_slots(candidates, running)
+    _number_the_rest(pages, sorted(numbered))
     removed = {id(line) for candidate in candidates if id(candidate) in running for line in candidate.lines}
     removed |= _repeated_slanted_lines(pages, least)
     words = 0
@@ -84,6 +87,15 @@ def remove_furniture(pages: Sequence[Page], body_size: float, pitch: float) -> i
         page.lines = [line for line in page.lines if id(line) not in removed]
         page.slanted = [line for line in page.slanted if id(line) not in removed]
     return words
+
+
+def _number_the_rest(pages: Sequence[Page], numbered: Sequence[int]) -> None:
+    """A chapter's first page, or a picture's, has no number printed on it but counts all the same."""
+    labels = {index: int(pages[index].label) for index in numbered if pages[index].label.isdecimal()}
+    for index in set(range(len(pages))).difference(numbered) if numbered else ():
+        nearest = numbered[min(bisect_left(numbered, index), len(numbered) - 1)]
+        if nearest in labels and (number := labels[nearest] + index - nearest) > 0:
+            pages[index].label = str(number)
 
 
 def _in_margins(page: Page, index: int, body_size: float, pitch: float) -> Iterator[_Candidate]:
@@ -95,7 +107,9 @@ def _in_margins(page: Page, index: int, body_size: float, pitch: float) -> Itera
             size = max(line.size for line in band)
             is_apart = any(gap > 1.35 * pitch * body_size for gap in gaps[depth:]) or size < body_size
             is_bare = bool(_NUMBER_ALONE.fullmatch(text))
-            is_heading = max(band, key=lambda line: len(line.text)).size > 1.25 * body_size
+            is_heading = (
+                edge == page.top and max(band, key=lambda line: len(line.text)).size > 1.25 * body_size
+            )
             is_sentence = (
                 size >= body_size and SENTENCE_END.search(text) and not re.search("©|[Cc]opyright", text)
             )

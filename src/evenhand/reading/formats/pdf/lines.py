@@ -5,12 +5,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from evenhand.reading.blocks import is_note_mark
+from evenhand.reading.blocks import Holder, is_note_mark
 
 # PDFium writes \x02 for a hyphen that ends a line, and no line break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?")
@@ -20,7 +20,7 @@ _WIDEST_SPACE = 1.3
 """In ems. A wider gap may be the gutter between two columns."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Line:
     """Coordinates are in points, as the text is read: x grows rightwards, and the baseline downwards."""
 
@@ -33,11 +33,42 @@ class Line:
     is_bold: bool = False
     column_left: float = 0
     column_right: float = 0
-    is_row: bool = False
-    """Made of cells with wide gaps between them, which `text` marks with tabs."""
+    box: "Box | None" = field(default=None, repr=False)
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
 
     def is_level_with(self, other: "Line") -> bool:
         return abs(self.baseline - other.baseline) < 0.55 * max(self.size, other.size)
+
+    def is_same_type(self, other: "Line", tolerance: float = 0.07) -> bool:
+        return abs(self.size - other.size) <= tolerance * max(self.size, other.size)
+
+
+@dataclass(eq=False)
+class Box:
+    """Lines that stand one below another and are read without a break: a paragraph, a note, a cell."""
+
+    lines: list[Line]
+    row: Holder | None = None
+    cell: int = 0
+
+    @property
+    def left(self) -> float:
+        return min(line.left for line in self.lines)
+
+    @property
+    def right(self) -> float:
+        return max(line.right for line in self.lines)
+
+    @property
+    def top(self) -> float:
+        return self.lines[0].baseline - self.lines[0].size
+
+    @property
+    def bottom(self) -> float:
+        return self.lines[-1].baseline
 
 
 def turned(x: float, y: float, angle: int) -> tuple[float, float]:
@@ -50,7 +81,7 @@ def lines_of(text_page: Any) -> list[Line]:
     characters = _Characters(text_page.raw)
     runs: list[list[Line]] = []
     for start, word in characters.words():
-        if not runs or not _follows(runs[-1][-1], word):
+        if not runs or not follows(runs[-1][-1], word):
             word.is_bold = characters.is_bold(start)
             runs.append([word])
             continue
@@ -83,7 +114,7 @@ def merged(pieces: list[Line], separator: str) -> Line:
     )
 
 
-def _follows(last: Line, word: Line) -> bool:
+def follows(last: Line, word: Line) -> bool:
     em = min(last.size, word.size)
     is_drop_capital = last.size > 1.8 * word.size and len(last.text) <= 2
     return (

@@ -1,13 +1,13 @@
-"""Putting a page's lines in reading order, by where they stand and not by how the file stores them."""
+"""Putting a page's lines in reading order, by where they stand."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from evenhand.reading.blocks import LEADER
-from evenhand.reading.formats.pdf.lines import Line, merged
-from evenhand.reading.rejoining import LIST_MARKER, Vocabulary
+from evenhand.reading.formats.pdf.boxes import boxes_of, find_tables
+from evenhand.reading.formats.pdf.lines import Box, Line
+from evenhand.reading.rejoining import Vocabulary
 
 Band = list[Line]
 """The pieces of text that are level with one another, from left to right."""
@@ -28,15 +28,25 @@ def bands_of(lines: Sequence[Line]) -> list[Band]:
     return [sorted(band, key=lambda line: line.left) for band in bands]
 
 
-def in_reading_order(lines: Sequence[Line], vocabulary: Vocabulary) -> list[Line]:
-    return _order(bands_of(_attach_drop_capitals(lines, vocabulary)), 0)
+def in_reading_order(pieces: Sequence[Line], vocabulary: Vocabulary, pitch: float) -> list[Line]:
+    """A box, or a whole table, is read when the first of its lines is reached."""
+    boxes = boxes_of(_attach_drop_capitals(pieces, vocabulary), pitch)
+    together = {box: table for table in find_tables(boxes) for box in table}
+    ordered: dict[Box, None] = {}
+    for line in _order(bands_of([line for box in boxes for line in box.lines]), 0):
+        if line.box and line.box not in ordered:
+            ordered |= dict.fromkeys(together.get(line.box, [line.box]))
+    for box in ordered:
+        if len(box.lines) > 2 and any(line.text[0].islower() for line in box.lines[1:]):
+            _set_margins(box.lines)
+    return [line for box in ordered for line in box.lines]
 
 
 def _order(bands: list[Band], depth: int) -> list[Line]:
     """Read what is above the tallest gutter, then its left, its right, and what is below."""
     found = _tallest_gutter(bands) if depth < _DEEPEST_SPLIT else None
     if found is None:
-        return _as_column(bands)
+        return _set_margins([line for band in bands for line in band])
     x, first, end = found
     beside = [line for band in bands[first:end] for line in band]
     left = bands_of([line for line in beside if line.left < x])
@@ -92,34 +102,13 @@ def _has_two_columns(bands: list[Band], x: float) -> bool:
     return overlap > -left[0].size
 
 
-def _as_column(bands: list[Band]) -> list[Line]:
-    lines = [_join(band) for band in bands]
+def _set_margins(lines: list[Line]) -> list[Line]:
     if lines:
         rights = sorted(line.right for line in lines)
         left, right = min(line.left for line in lines), rights[-1 - len(rights) // 10]
         for line in lines:
             line.column_left, line.column_right = left, right
     return lines
-
-
-def _join(band: Band) -> Line:
-    # Some programs fake bold type, or a shadow, by printing the text twice.
-    pieces = band[:1] + [b for a, b in pairwise(band) if a.text != b.text or b.left - a.left > b.size / 2]
-    line = merged(pieces, " ")
-    gaps = [
-        b.left - a.right > 3 * line.size and not LIST_MARKER.fullmatch(f"{a.text} ")
-        for a, b in pairwise(pieces)
-    ]
-    widths = [b.left - a.right for a, b in pairwise(pieces)]
-    is_justified = (
-        len(widths) > 1 and max(widths) - min(widths) < 1 and " " not in "".join(p.text for p in pieces)
-    )
-    if any(gaps) and not is_justified:
-        line.is_row = True
-        separators = ["", *("\t" if is_wide else " " for is_wide in gaps)]
-        line.text = "".join(gap + piece.text for gap, piece in zip(separators, pieces, strict=True))
-    line.is_row = line.is_row or bool(LEADER.search(line.text[-60:]))
-    return line
 
 
 def _attach_drop_capitals(lines: Sequence[Line], vocabulary: Vocabulary) -> list[Line]:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -30,6 +31,14 @@ class Page:
     picture_share: float = 0
     """How much of the page is pictures. Measured only where there is little text."""
     is_broken: bool = False
+
+    @cached_property
+    def main_size(self) -> float:
+        """A story may be set larger than the exercises that fill most of the book."""
+        sizes: Counter[float] = Counter({0: 100})
+        for line in self.lines:
+            sizes[line.size] += len(line.text)
+        return sizes.most_common(1)[0][0]
 
 
 def read_page(document: Any, index: int) -> Page:

@@ -2,27 +2,33 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 
-from evenhand.reading.blocks import CAPTION, SENTENCE_END, Block, Holder
+from evenhand.reading.blocks import CAPTION, LEADER, SENTENCE_END, Block, Holder
 from evenhand.reading.chapters import CHAPTER_LABEL
-from evenhand.reading.formats.pdf.lines import Line
+from evenhand.reading.formats.pdf.boxes import is_bubble
+from evenhand.reading.formats.pdf.lines import Box, Line
 from evenhand.reading.formats.pdf.page import Page
-from evenhand.reading.rejoining import LIST_MARKER, Vocabulary, opens_line, runs_on
+from evenhand.reading.rejoining import LIST_MARKER, SPEAKER, Vocabulary, opens_line, runs_on
 
 _NOTE_OPENING = re.compile(r"(\d{1,3}\.?|[*†‡]) ?[A-Z“\"]")
 _LONGEST_INTERRUPTION = 12
 """In paragraphs: the footnotes, captions and sidebars between one part of a sentence and the next."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Paragraph:
     lines: list[tuple[int, Line]]
     """Each with the index of its page."""
     kind: str = "body"
     level: int = 0
+    holder: Holder | None = None
+
+    @property
+    def page(self) -> int:
+        return self.lines[0][0]
 
     @property
     def first(self) -> Line:
@@ -49,18 +55,19 @@ def find_paragraphs(pages: Sequence[Page], body_size: float, pitch: float) -> li
                 on_page.append(Paragraph([(index, line)]))
         for paragraph in on_page:
             paragraph.kind = _kind(paragraph, page, body_size)
+            if paragraph.first.box and is_bubble(paragraph.first.box) and paragraph.kind == "body":
+                paragraph.kind, paragraph.holder = "sidebar", Holder("bubble")
             if unfinished := _interrupted(paragraphs, paragraph, body_size):
                 unfinished.lines += paragraph.lines
             else:
                 paragraphs.append(paragraph)
         paragraphs += [Paragraph([(index, line)], "sidebar") for line in page.slanted]
         paragraphs += [Paragraph([(index, Line(text, 0, 0, 0, 0))], "alt-text") for text in page.alt_texts]
-    _rank_headings(paragraphs, body_size)
     return paragraphs
 
 
 def blocks_of(paragraph: Paragraph, pages: Sequence[Page], vocabulary: Vocabulary) -> Iterator[Block]:
-    """A block for each page that the paragraph is on, or for each cell of a table's row."""
+    """A block for each page that the paragraph is on."""
     words: list[tuple[int, str]] = []
     for page, line in paragraph.lines:
         page = paragraph.lines[0][0] if paragraph.level else page
@@ -70,60 +77,82 @@ def blocks_of(paragraph: Paragraph, pages: Sequence[Page], vocabulary: Vocabular
             words += [(earlier, joined[0]), *((page, word) for word in joined[1:])]
         else:
             words = [(page, word) for word in line.text.split(" ")]
+    box = paragraph.first.box
+    template = Block("", paragraph.level, paragraph.kind, holder=paragraph.holder)
+    if box:
+        template.row, template.cell = box.row, box.cell
     for number, (page, group) in enumerate(groupby(words, key=itemgetter(0))):
         text = " ".join(word for _, word in group)
-        is_cells = paragraph.first.is_row and not paragraph.level and not text[-1:].isdigit()
-        row = Holder("row") if is_cells else None
-        for index, cell in enumerate(text.split("\t") if is_cells else [text]):
-            label = pages[page].label
-            yield Block(
-                cell, paragraph.level, paragraph.kind, label, is_continuation=number > 0, row=row, cell=index
-            )
+        yield replace(template, text=text, page=pages[page].label, is_continuation=number > 0)
 
 
 def _is_next_line(paragraph: Paragraph, line: Line, body_size: float, pitch: float) -> bool:
-    last = paragraph.last
+    last, box = paragraph.last, line.box
     drop = (line.baseline - last.baseline) / line.size
-    if (
-        not _is_same_type(last, line)
-        or not 0 < drop < 1.3 * max(pitch, 1.15)
-        or line.left > last.right + 4 * line.size
-    ):
-        return False
-    if opens_line(paragraph.first.text, last.text, line.text):
-        return False
-    if line.size > 1.15 * body_size and not SENTENCE_END.search(last.text):
-        return True
-    if _runs_on(last, line):
-        return True
-    if (
-        line.is_row
-        or last.is_row
-        or ((last.is_bold and paragraph.first.is_bold) != line.is_bold and len(paragraph.lines) == 1)
-    ):
+    is_in_one_box = box is not None and box is last.box
+    is_under = (
+        last.is_same_type(line)
+        and 0.5 < drop < 1.3 * max(pitch, 1.15)
+        and line.left < last.right + 4 * line.size
+        and line.right > last.left - 4 * line.size
+        and not (_is_cell(last) or _is_cell(line))
+    )
+    if not (is_in_one_box or is_under) or opens_line(paragraph.first.text, last.text, line.text):
         return False
     has_ended = bool(SENTENCE_END.search(last.text))
-    if LIST_MARKER.match(line.text) and (
-        has_ended or LIST_MARKER.match(paragraph.first.text) or line.text[0] == "•"
-    ):
+    if LEADER.search(last.text[-60:]) or line.text[0] == "•":
+        return False
+    if _runs_on(last, line) or (box and is_in_one_box and _carries_on(paragraph, line, box)):
+        return True
+    if line.size > 1.15 * body_size and not has_ended and last.is_bold == line.is_bold:
+        return True
+    if (last.is_bold and paragraph.first.is_bold) != line.is_bold and len(paragraph.lines) == 1:
         return False
     is_indented = line.left - last.left > 0.7 * line.size and not LIST_MARKER.match(last.text)
-    return _is_full(last, line) and not (has_ended and (is_indented or _NOTE_OPENING.match(line.text)))
+    is_reply = last.text[-1] in "”’" and line.text[0] in "“‘"
+    return _is_full(last, line) and not (
+        has_ended and (is_indented or is_reply or _NOTE_OPENING.match(line.text))
+    )
+
+
+def _carries_on(paragraph: Paragraph, line: Line, box: Box) -> bool:
+    """Beside a picture or in a bubble lines are short, so only their neighbours tell whether one is full."""
+    last = paragraph.last
+    if LIST_MARKER.match(line.text):
+        return False
+    if line.text[0].islower() or is_bubble(box) or box.row:
+        return True
+    if SENTENCE_END.search(last.text):
+        is_speaking = paragraph.text.rfind("“") > paragraph.text.rfind("”")
+        return is_speaking and line.text[0] != "“"
+    at = box.lines.index(line)
+    around = box.lines[max(at - 3, 0) : at + 3]
+    is_verse = len(around) > 2 and all(other.text.lstrip("“‘")[:1].isupper() for other in around)
+    if is_verse or (last.is_bold and not line.is_bold and len(paragraph.lines) == 1):
+        return False
+    widest = max(other.right - other.left for other in box.lines[max(at - 2, 0) : at + 1])
+    is_full = last.right - last.left + _first_word_width(line) > 0.9 * widest
+    ends_soon = any(re.search(r"[.!?:]", other.text) for other in box.lines[at : at + 4])
+    return ends_soon and (is_full or (runs_on(last.text, line.text) and last.text[-1] != ","))
+
+
+def _is_cell(line: Line) -> bool:
+    return bool(line.box and line.box.row)
 
 
 def _interrupted(paragraphs: list[Paragraph], rest: Paragraph, body_size: float) -> Paragraph | None:
     """The paragraph that breaks off for `rest` to carry on, if there is one."""
     page, line = rest.lines[0]
-    opens_anew = LIST_MARKER.match(line.text) or CHAPTER_LABEL.match(line.text)
-    if rest.kind == "caption" or line.is_row or opens_anew or not paragraphs:
+    opens_anew = LIST_MARKER.match(line.text) or SPEAKER.match(line.text) or CHAPTER_LABEL.match(line.text)
+    if rest.kind == "caption" or rest.holder or _is_cell(line) or opens_anew or not paragraphs:
         return None
     starts_column = paragraphs[-1].last.column_left != line.column_left
     is_adjacent = True
     for back, earlier in enumerate(reversed(paragraphs[-_LONGEST_INTERRUPTION:])):
         last_page, last = earlier.lines[-1]
-        if earlier.kind == rest.kind and _is_same_type(last, line) and page - last_page <= 3:
+        if earlier.kind == rest.kind and last.is_same_type(line) and page - last_page <= 3:
             has_turned = page > last_page or line.baseline < last.baseline
-            if last.is_row or not (has_turned or back or _is_widened_line(last, line)):
+            if _is_cell(last) or not (has_turned or back or _is_widened_line(last, line)):
                 return None
             if _runs_on(last, line) and (not back or _is_full(last, line)):
                 return earlier
@@ -134,10 +163,6 @@ def _interrupted(paragraphs: list[Paragraph], rest: Paragraph, body_size: float)
                 return None
         is_adjacent = is_adjacent and (earlier.kind != "body" or last.size < line.size)
     return None
-
-
-def _is_same_type(one: Line, other: Line) -> bool:
-    return abs(one.size - other.size) <= 0.07 * one.size
 
 
 def _runs_on(last: Line, line: Line) -> bool:
@@ -167,10 +192,13 @@ def _is_hyphenated(line: Line) -> bool:
 
 def _is_full(line: Line, following: Line, slack: float = 0.12) -> bool:
     """Whether the next word would not have fitted, with some slack for a ragged margin."""
-    word = following.text.split(" ")[0]
-    width = (following.right - following.left) * (len(word) + 1) / len(following.text)
+    width = _first_word_width(following)
     is_wide = line.column_right - line.column_left > 10 * line.size
     return is_wide and line.right + width > line.column_right - slack * (line.column_right - line.column_left)
+
+
+def _first_word_width(line: Line) -> float:
+    return (line.right - line.left) * (len(line.text.split(" ")[0]) + 1) / len(line.text)
 
 
 def _kind(paragraph: Paragraph, page: Page, body_size: float) -> str:
@@ -178,26 +206,5 @@ def _kind(paragraph: Paragraph, page: Page, body_size: float) -> str:
     if CAPTION.match(line.text) and line.size <= 1.15 * body_size:
         return "caption"
     is_low = line.baseline > page.top + 0.6 * (page.bottom - page.top)
-    return (
-        "footnote" if line.size < 0.93 * body_size and is_low and _NOTE_OPENING.match(line.text) else "body"
-    )
-
-
-def _rank_headings(paragraphs: Sequence[Paragraph], body_size: float) -> None:
-    """The larger the type, the higher the heading."""
-    headings = [paragraph for paragraph in paragraphs if _is_heading(paragraph, body_size)]
-    sizes = sorted({round(heading.first.size) for heading in headings}, reverse=True)
-    for heading in headings:
-        heading.level = sizes.index(round(heading.first.size)) + 1
-
-
-def _is_heading(paragraph: Paragraph, body_size: float) -> bool:
-    line, text = paragraph.first, paragraph.text
-    if paragraph.kind != "body" or len(text) > 160 or len(paragraph.lines) > 4 or not re.search(r"\w", text):
-        return False
-    if line.size > 1.15 * body_size:
-        return not (len(text) > 60 and SENTENCE_END.search(text))
-    is_set_off = line.size >= body_size and not line.is_row and not text.endswith((".", ",", ";"))
-    return is_set_off and (
-        all(each.is_bold for _, each in paragraph.lines) or bool(CHAPTER_LABEL.match(text))
-    )
+    is_small = line.size < 0.93 * min(body_size, page.main_size or body_size)
+    return "footnote" if is_small and is_low and _NOTE_OPENING.match(line.text) else "body"
