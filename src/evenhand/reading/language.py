@@ -36,13 +36,13 @@ def other_language(text: str, fewest_words: int = _FEWEST_WORDS) -> str | None:
     other_letters = 0 if text.isascii() else sum(map(len, _OTHER_SCRIPT.findall(text)))
     if other_letters > fewest_words and other_letters > sum(map(len, words)) / 2:
         return _identify(text, 0) or "another language"
-    if _english_share(words) >= 0.08:
+    if english_share(words) >= 0.08:
         return None
     # Names say nothing of the language around them, and nor do the letters of a formula.
     common = [word for word in words if word.islower() or (text.isupper() and len(words) > 30)]
     if sum(len(word) > 1 for word in common) < fewest_words or len(common) < len(words) / 3:
         return None
-    if len(common) >= _MANY_WORDS and _english_share(words) < 0.02:
+    if len(common) >= _MANY_WORDS and english_share(words) < 0.02:
         return _identify(" ".join(common).lower(), _CERTAINTY) or _unnamed(" ".join(common).lower())
     language = _identify(" ".join(common).lower(), _CERTAINTY)
     return language if language and _identify(text.lower(), _CERTAINTY) else None
@@ -57,7 +57,7 @@ def mark_languages(blocks: Sequence[Block]) -> None:
         block.language = other_language(block.text, _FEWEST_WORDS_IN_A_BOOK)
         if block.language:
             block.kind = "other-languages"
-        elif english <= enough_english and _english_share(_WORD.findall(_sample(block.text))) >= 0.15:
+        elif english <= enough_english and english_share(_WORD.findall(_sample(block.text))) >= 0.15:
             english += len(block.text)
     if english <= enough_english:
         language = other_language(" ".join(block.text for block in text))
@@ -71,7 +71,7 @@ def _sample(text: str) -> str:
     return " ".join(text[at : at + 300] for at in range(0, len(text), len(text) // 20))
 
 
-def _english_share(words: Sequence[str]) -> float:
+def english_share(words: Sequence[str]) -> float:
     markers = wordlists.words("english-markers.txt")
     return sum(map(markers.__contains__, map(str.lower, words))) / max(len(words), 1)
 

@@ -3,10 +3,14 @@
 import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
 from bs4 import UnicodeDammit
 
 from evenhand.schema.errors import EvenhandError
+
+if TYPE_CHECKING:
+    from evenhand.reading.ocr import Recognise
 
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 1_000 * MEGABYTE
@@ -37,6 +41,8 @@ class Source:
     """The only file given, and so more likely a whole book than one chapter of it."""
     wants_lines: bool = False
     """The caller will lead offsets back to lines and columns."""
+    recognise: "Recognise | None" = None
+    """Where OCR is done, if not in this process."""
 
     @property
     def suffix(self) -> str:

@@ -58,6 +58,14 @@ class SharedPassage(NamedTuple):
     text: str
 
 
+class ScannedPage(NamedTuple):
+    """A page that OCR read, in whole or in part."""
+
+    label: str
+    confidence: int
+    """Tesseract's own, from 0 to 100, as the mean of the page's letters."""
+
+
 class Anchor(NamedTuple):
     """From `offset` to the next anchor, the text runs in step with this line of the source file."""
 
@@ -103,6 +111,7 @@ class Document:
     """Start and end of each block quotation."""
     slots: tuple[Slot, ...] = ()
     passage: SharedPassage | None = None
+    scanned: tuple[ScannedPage, ...] = ()
 
     def section_at(self, offset: int) -> Section | None:
         index = bisect_right(self.sections, offset, key=lambda section: section.start)

@@ -26,3 +26,8 @@ class Settings:
     disable: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     """Words that no rule flags."""
+
+    ocr: Literal["auto", "always", "never"] = "auto"
+    """Which pages of a PDF are read by OCR. "auto" means those with no usable text layer."""
+    encoding: str | None = None
+    """Of the text files that do not state theirs."""

@@ -2,29 +2,32 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import pairwise
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import pypdfium2
 
-from evenhand.reading.blocks import Block, clean, count_words
-from evenhand.reading.compose import Result, compose, list_ranges
+from evenhand.reading.blocks import Block, clean
+from evenhand.reading.compose import Result, compose
 from evenhand.reading.formats.pdf.chapters import Chapters
 from evenhand.reading.formats.pdf.furniture import remove_furniture
 from evenhand.reading.formats.pdf.headings import rank_headings
 from evenhand.reading.formats.pdf.order import in_reading_order
-from evenhand.reading.formats.pdf.page import Page, read_page
+from evenhand.reading.formats.pdf.page import Page, read_page, usual_type
 from evenhand.reading.formats.pdf.paragraphs import Paragraph, blocks_of, find_paragraphs
+from evenhand.reading.formats.pdf.scans import read_scans
 from evenhand.reading.rejoining import Vocabulary
 from evenhand.reading.source import MAX_PAGES, Source, Unreadable, damaged
-from evenhand.schema.documents import LeftOut, Skipped
+from evenhand.schema.documents import Document, LeftOut, ScannedPage
 from evenhand.schema.settings import Settings
 
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
-_OCR = "run OCR on it first, with OCRmyPDF or Acrobat for example"
+_FILE_NAME = re.compile(r"[a-z_-]+\d\w*|.*\.(?i:pdf|indd|docx?|pmd|cdr)")
+"""A program that joins files makes each one's name an entry of the outline."""
 
 Bookmark = tuple[Block, float | None]
 """An outline entry, and how far down its page it points."""
@@ -37,9 +40,9 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
         pages = [_page_or_broken(document, index) for index in range(len(document))]
         labels = [clean(document.get_page_label(index)) for index in range(len(document))]
         outline = _outline(document)
-    body_size, pitch = _usual_type(pages)
+        yield from read_scans(source, document, pages, settings)
+    body_size, pitch = usual_type(pages)
     furniture = remove_furniture(pages, body_size, pitch)
-    yield from _unread_pages(source, pages)
     # Many programs label every page with its position, whatever is printed on it.
     if labels != [str(number) for number in range(1, len(pages) + 1)]:
         for page, label in zip(pages, labels, strict=True):
@@ -47,6 +50,10 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     vocabulary = Vocabulary("\n".join(line.text for page in pages for line in page.lines))
     for page in pages:
         page.lines = in_reading_order(page.lines, vocabulary, pitch)
+        turned = groupby(sorted(page.slanted, key=lambda line: line.angle), key=lambda line: line.angle)
+        page.slanted = [
+            line for _, lines in turned for line in in_reading_order(list(lines), vocabulary, pitch)
+        ]
     paragraphs = find_paragraphs(pages, body_size, pitch)
     rank_headings(paragraphs, pages, body_size)
     if sum(map(len, outline.values())) > 1:
@@ -60,7 +67,11 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     blocks = []
     for index, paragraph in enumerate(paragraphs):
         blocks += [*bookmarks[index], *blocks_of(paragraph, pages, vocabulary)]
-    yield from compose(source, blocks, settings, by_outline=True)
+    scanned = tuple(
+        ScannedPage(page.label, round(page.confidence)) for page in pages if page.confidence is not None
+    )
+    for result in compose(source, blocks, settings, by_outline=True):
+        yield replace(result, scanned=scanned) if isinstance(result, Document) else result
     if furniture and blocks:
         yield LeftOut(source.path, "running heads and page numbers", None, furniture)
 
@@ -81,43 +92,6 @@ def _page_or_broken(document: Any, index: int) -> Page:
         return Page(str(index + 1), is_broken=True)
 
 
-def _unread_pages(source: Source, pages: Sequence[Page]) -> Iterator[Skipped]:
-    """Pages are named by position here, as that is what an OCR program asks for."""
-    words = [sum(count_words(line.text) for line in page.lines) for page in pages]
-    broken = [number for number, page in enumerate(pages, 1) if page.is_broken]
-    scanned = [
-        number
-        for number, (page, count) in enumerate(zip(pages, words, strict=True), 1)
-        if (page.picture_share > 0.1 and not count) or (page.picture_share > 0.7 and count < 8)
-    ]
-    has_text = sum(words) > sum(words[number - 1] for number in scanned)
-    if scanned and not has_text:
-        raise Unreadable(f"is scanned: its pages are images with no text layer; {_OCR}")
-    if broken and not has_text:
-        raise Unreadable(f"has damaged pages, or fonts that do not say which letter is which; {_OCR}")
-    for numbers, fault in ((scanned, "only scanned images or pictures"), (broken, "garbled text")):
-        if numbers:
-            where = f"{list_ranges('page', numbers)} of {len(pages):,}"
-            yield Skipped(source.path, f"has {fault} on {where}; to audit any text there, {_OCR}")
-
-
-def _usual_type(pages: Sequence[Page]) -> tuple[float, float]:
-    """The size of the body text, and the distance between its baselines in ems."""
-    sizes: Counter[float] = Counter({10: 0})
-    for page in pages:
-        for line in page.lines:
-            sizes[line.size] += len(line.text)
-    size = sizes.most_common(1)[0][0]
-    drops = Counter(
-        round((lower.baseline - upper.baseline) / size, 1)
-        for page in pages
-        for upper, lower in pairwise(sorted(page.lines, key=lambda line: (line.left // 100, line.baseline)))
-        if upper.size == lower.size == size and 0.8 * size < lower.baseline - upper.baseline < 3 * size
-    )
-    # In a book of short paragraphs, the gap between two of them may be the commoner one.
-    return size, min((drop for drop, count in drops.items() if count >= drops.total() / 5), default=1.2)
-
-
 def _outline(document: Any) -> dict[int, list[Bookmark]]:
     outline = defaultdict(list)
     for entry in document.get_toc():
@@ -125,6 +99,8 @@ def _outline(document: Any) -> dict[int, list[Bookmark]]:
         target = entry.get_dest()
         if target is None and action and (raw := pypdfium2.raw.FPDFAction_GetDest(document.raw, action)):
             target = pypdfium2.PdfDest(raw, pdf=document)
+        if _FILE_NAME.fullmatch(entry.get_title()):
+            continue
         if target is not None and (page := target.get_index()) is not None:
             mode, position = target.get_view()
             height = position[1] if mode == pypdfium2.raw.PDFDEST_VIEW_XYZ and len(position) > 1 else None

@@ -1,4 +1,4 @@
-"""Gathering a page's pieces of line into boxes, so that a note or a speech bubble is kept out of its neighbour.
+"""Gathering pieces of line into boxes, so that a note or a speech bubble is kept out of the text beside it.
 
 Layout programs store a frame's text in one go. So pieces belong together when they are neighbours both
 on the page and in the file. A file that is stored in another order gives boxes of one line, which do no harm.
@@ -59,7 +59,7 @@ def _printed_once(pieces: Sequence[Line]) -> list[Line]:
 
 
 def _with_openings(pieces: Sequence[Line]) -> list[Line]:
-    """Join a bullet, a number or a speaker's name to its text, and pieces that touch, however they are stored."""
+    """Join a bullet, number or speaker's name to its text, and pieces that touch, however they are stored."""
     neighbours = _Neighbours(pieces)
     joined: dict[Line, Line] = {}
     taken: set[Line] = set()
@@ -78,7 +78,7 @@ def _with_openings(pieces: Sequence[Line]) -> list[Line]:
             run = [piece]
             while run[-1] in joined:
                 run.append(joined[run[-1]])
-            lines.append((place[max(run, key=lambda member: len(member.text))], merged(run, " ")))
+            lines.append((place[max(run, key=lambda member: len(member.text))], merged(run)))
     return [line for _, line in sorted(lines, key=lambda entry: entry[0])]
 
 
@@ -107,8 +107,8 @@ def _across_gaps(pieces: Sequence[Line]) -> list[Line]:
     lines = []
     for run in runs:
         gaps = [after.left - before.right for before, after in pairwise(run)]
-        is_justified = len(gaps) > 1 and max(gaps) - min(gaps) < 0.3 and run[0].text[-1:].isalpha()
         words = " ".join(piece.text for piece in run)
+        is_justified = len(gaps) > 1 and max(gaps) - min(gaps) < 0.3 and words.count(" ") == len(gaps)
         is_sentence = bool(SENTENCE_END.search(words)) or words.count(" ") > len(run) + 2
         line = [run[0]]
         for before, after in pairwise(run):
@@ -117,10 +117,10 @@ def _across_gaps(pieces: Sequence[Line]) -> list[Line]:
             is_one_line = (is_sentence and carries_on) or _is_spanned(before, after, around)
             is_one_line = (is_one_line or is_justified) and not _opens_column(before, after, around)
             if not is_one_line or not before.is_same_type(after, 0.2) or LIST_MARKER.match(after.text):
-                lines.append(merged(line, " "))
+                lines.append(merged(line))
                 line = []
             line.append(after)
-        lines.append(merged(line, " "))
+        lines.append(merged(line))
     return lines
 
 
@@ -140,11 +140,13 @@ def _is_spanned(before: Line, after: Line, around: Sequence[Line]) -> bool:
 
 
 def _opens_column(before: Line, after: Line, around: Sequence[Line]) -> bool:
-    """Whether other lines start where this piece does. A justified line's last word may do so by chance."""
+    """Whether other lines start where this piece does. In a justified paragraph a word may, by chance."""
+    if _is_spanned(before, after, around) and after.left - before.right < 2.5 * after.size:
+        return False
     aligned = sum(
-        abs(other.left - after.left) < 0.7 or abs(other.centre - after.centre) < 0.7 for other in around
+        min(abs(other.left - after.left), abs(other.centre - after.centre)) < 0.7 for other in around
     )
-    return aligned > _is_spanned(before, after, around) * (after.left - before.right < 4 * after.size)
+    return aligned > _is_spanned(before, after, around)
 
 
 def _is_below(boxes: Sequence[Box], line: Line, following: Line | None, pitch: float) -> bool:
@@ -184,14 +186,24 @@ def find_tables(boxes: Sequence[Box]) -> list[list[Box]]:
             tables.append([])
         if _may_be_a_row(row):
             tables[-1].append(row)
-    tables = [table for table in tables if len(table) > 1 and not _is_prose_in_columns(table)]
+    # A header is often centred over its cells, or heads a table that is left empty for the pupil.
+    tables = [
+        table
+        for table in tables
+        if (len(table) > 1 and not _is_prose_in_columns(table)) or (table and _is_header(table[0], 3))
+    ]
     for table in tables:
-        is_bold = [all(line.is_bold for box in row for line in box.lines) for row in table]
+        has_header = _is_header(table[0], 2) and not any(_is_header(row, 2) for row in table[1:2])
         for index, row in enumerate(table):
-            holder = Holder("header-row" if not index and is_bold[0] and not is_bold[1] else "row")
+            holder = Holder("header-row" if has_header and not index else "row")
             for number, box in enumerate(row):
                 box.row, box.cell = holder, number
     return [[box for row in table for box in row] for table in tables]
+
+
+def _is_header(row: Sequence[Box], fewest_cells: int) -> bool:
+    lines = [line for box in row for line in box.lines]
+    return len(row) >= fewest_cells and all(line.is_bold and line.is_same_type(lines[0]) for line in lines)
 
 
 def _may_be_a_row(row: Sequence[Box]) -> bool:
@@ -226,6 +238,7 @@ def is_bubble(box: Box) -> bool:
     return (
         len(box.lines) > 1
         and box.row is None
+        and not first.is_bold
         and box.right - box.left < 18 * first.size
         and all(abs(line.centre - first.centre) < 0.4 * first.size for line in box.lines)
         and any(line.left - box.left > 0.4 * first.size for line in box.lines)

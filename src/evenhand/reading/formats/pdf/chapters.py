@@ -5,7 +5,7 @@ So size alone opens no chapter, and a file without better evidence is one chapte
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -38,7 +38,7 @@ class Chapters:
         if openings:
             return {self._start(heading): self._title(heading) for heading in openings}
         named += [each[0] for each in self._title_styles.values() if not each[0].page]
-        return {self._first_on_page[0]: self._title(heading) for heading in named[:1]}
+        return {self._first_on_page[0]: self._title(named[0])} if named else {}
 
     def _is_at_top(self, heading: Paragraph) -> bool:
         page = self._pages[heading.page]
@@ -51,14 +51,15 @@ class Chapters:
         return is_large and min(at_top, len({heading.text for heading in alike})) > 0.85 * len(alike)
 
     def _labelled(self, noun: str) -> list[Paragraph]:
-        """Headings such as "Unit 3". Several on a page are a list of contents, and a repeat is a running head."""
+        """Headings such as "Unit 3". Those that crowd one page are a list, and a repeat is a running head."""
         on_page: defaultdict[int, list[tuple[str, Paragraph]]] = defaultdict(list)
         for heading in self._headings:
             if (label := CHAPTER_LABEL.match(heading.text)) and label[1].lower() == noun:
                 on_page[heading.page].append((label[2].lower(), heading))
+        most = 2 if len(on_page) > 1 or len(self._pages) < 3 else 1
         found = [
             ("", None),
-            *(entry for entries in on_page.values() if len(entries) < 3 for entry in entries),
+            *(each for entries in on_page.values() if len(entries) <= most for each in entries),
         ]
         return [heading for (before, _), (number, heading) in pairwise(found) if heading and number != before]
 
@@ -88,9 +89,13 @@ class Chapters:
             for other in self._headings
             if other.page == heading.page
             and other is not heading
-            and -3 < (other.first.baseline - heading.first.baseline) / other.first.size < 5
+            and -3 < (other.first.baseline - heading.first.baseline) / other.first.size < 8
         ]
         if not beside or not (CHAPTER_LABEL.fullmatch(label) or label.isdigit()):
             return heading.text
-        title = min(beside, key=lambda other: (other.level not in self._title_styles, other.level))
+        uses = Counter(other.level for other in self._headings)
+        title = min(
+            beside,
+            key=lambda other: (other.level not in self._title_styles, uses[other.level] > 1, other.level),
+        )
         return f"{label}: {title.text}"

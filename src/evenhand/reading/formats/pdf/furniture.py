@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from evenhand.reading.blocks import SENTENCE_END, count_words
 from evenhand.reading.chapters import CHAPTER_LABEL
@@ -78,15 +79,33 @@ def remove_furniture(pages: Sequence[Page], body_size: float, pitch: float) -> i
         ):
             running.add(id(candidate))
     _add_rest_of_slots(candidates, running)
-    _number_the_rest(pages, sorted(numbered))
     removed = {id(line) for candidate in candidates if id(candidate) in running for line in candidate.lines}
     removed |= _repeated_slanted_lines(pages, least)
+    for index, line in _numbers_in_step(pages):
+        pages[index].label = line.text
+        numbered.add(index)
+        removed.add(id(line))
+    _number_the_rest(pages, sorted(numbered))
     words = 0
     for page in pages:
         words += sum(count_words(line.text) for line in page.lines + page.slanted if id(line) in removed)
         page.lines = [line for line in page.lines if id(line) not in removed]
         page.slanted = [line for line in page.slanted if id(line) not in removed]
     return words
+
+
+def _numbers_in_step(pages: Sequence[Page]) -> Iterator[tuple[int, Line]]:
+    """Page numbers that stand in a side margin, or beside the last line of text."""
+    alike: defaultdict[tuple[int, float], list[tuple[int, Line]]] = defaultdict(list)
+    for index, page in enumerate(pages):
+        for line in page.lines:
+            if line.text.isdecimal() and len(line.text) < 5:
+                alike[int(line.text) - index, line.size].append((index, line))
+    for found in alike.values():
+        height = median(line.baseline for _, line in found)
+        level = [(index, line) for index, line in found if abs(line.baseline - height) < 2 * line.size]
+        if len(level) >= max(3, 0.4 * len(pages)):
+            yield from level
 
 
 def _number_the_rest(pages: Sequence[Page], numbered: Sequence[int]) -> None:
@@ -130,9 +149,12 @@ def _recurs(candidate: _Candidate, alike: list[_Candidate], least: int) -> bool:
         for other in alike[max(0, at - 4 * least) : at + 4 * least]
         if abs(other.slot - candidate.slot) <= 3
         and abs(other.page - candidate.page) <= _NEARBY_PAGES * (least - 1)
-        and (other.text == candidate.text or not CHAPTER_LABEL.fullmatch(candidate.text))
+        and (
+            other.text == candidate.text
+            or (candidate.wording and not CHAPTER_LABEL.fullmatch(candidate.text))
+        )
     }
-    return bool(candidate.wording) and len(nearby) >= least
+    return len(nearby) >= least
 
 
 def _add_rest_of_slots(candidates: Sequence[_Candidate], running: set[int]) -> None:

@@ -20,7 +20,12 @@ def rank_headings(paragraphs: Sequence[Paragraph], pages: Sequence[Page], body_s
 
 def _is_heading(paragraph: Paragraph, page: Page, body_size: float) -> bool:
     line, text = paragraph.first, paragraph.text
-    if paragraph.kind != "body" or len(text) > 160 or len(paragraph.lines) > 4 or not re.search(r"\w", text):
+    if (
+        paragraph.kind != "body"
+        or len(text) > 160
+        or len(paragraph.lines) > 4
+        or not re.search(r"\w\w|\d", text)
+    ):
         return False
     if (line.box and line.box.row) or _ENDS_AS_PROSE.search(text) or (len(text) > 60 and text[-1] in "?!:"):
         return False

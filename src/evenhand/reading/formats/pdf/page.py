@@ -3,20 +3,22 @@
 import ctypes
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from evenhand.reading.formats.pdf.lines import Line, lines_of, turned
+from evenhand.reading.formats.pdf.lines import Line, turned
+from evenhand.reading.formats.pdf.text_layer import lines_of
 
 _UNMAPPED = re.compile(r"[\x01-\x08\x0e-\x1b\ue000-\uf8ff\ufffd]")
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "`": "\u0300", "ˆ": "\u0302", "˜": "\u0303", "¸": "\u0327"}
 _LOOSE_ACCENT = re.compile(r"(?<=[A-Za-z])([¨´`ˆ˜¸])([aeiouıcn])")
-_FEW_WORDS = 25
+_FEW_WORDS = 40
 
 
 @dataclass
@@ -31,6 +33,16 @@ class Page:
     picture_share: float = 0
     """How much of the page is pictures. Measured only where there is little text."""
     is_broken: bool = False
+    left: float = 0
+    right: float = 0
+    angle: int = 0
+    """The direction in which most of the text runs, in whose frame all of the page is measured."""
+    confidence: float | None = None
+    """From 0 to 100, on a page that was read by OCR."""
+
+    @property
+    def words(self) -> int:
+        return sum(line.text.count(" ") + 1 for line in self.lines)
 
     @cached_property
     def main_size(self) -> float:
@@ -45,17 +57,19 @@ def read_page(document: Any, index: int) -> Page:
     with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
         lines = lines_of(text_page)
         characters = sum(len(line.text) for line in lines)
-        if sum(len(_UNMAPPED.findall(line.text)) for line in lines) > max(characters / 3, 20):
-            return Page(str(index + 1), is_broken=True)
-        directions: Counter[int] = Counter({0: 0})
+        is_broken = sum(len(_UNMAPPED.findall(line.text)) for line in lines) > max(characters / 3, 20)
+        lines = [] if is_broken else lines
+        directions: Counter[int] = Counter({page.get_rotation(): 0})
         for line in lines:
             directions[line.angle] += 0 if line.angle % 90 else len(line.text)
         angle = directions.most_common(1)[0][0]
         left, bottom, right, top = page.get_bbox()
         (x0, y0), (x1, y1) = turned(left, bottom, angle), turned(right, top, angle)
         result = Page(str(index + 1), min(y0, y1), max(y0, y1), alt_texts=list(_alt_texts(page)))
+        result.is_broken, result.angle = is_broken, angle
+        result.left, result.right = sorted((x0, x1))
         for line in lines:
-            line.text = _legible(line.text)
+            line.text = _legible(line.text.replace("\x03", " ") if line.is_garbled else line.text)
             if not line.text:
                 continue
             if line.angle != angle:
@@ -63,9 +77,26 @@ def read_page(document: Any, index: int) -> Page:
             # A printer's slug, or the facing page of a spread, lies outside the trimmed page.
             elif line.right > min(x0, x1) and line.left < max(x0, x1) and line.baseline - result.top >= 0:
                 result.lines += [line] if line.baseline <= result.bottom else []
-        if sum(line.text.count(" ") + 1 for line in result.lines) < _FEW_WORDS:
+        if result.words < _FEW_WORDS:
             result.picture_share = _picture_area(page) / max((right - left) * (top - bottom), 1)
         return result
+
+
+def usual_type(pages: Sequence[Page]) -> tuple[float, float]:
+    """The size of the body text, and the distance between its baselines in ems."""
+    sizes: Counter[float] = Counter({10: 0})
+    for page in pages:
+        for line in page.lines:
+            sizes[line.size] += len(line.text)
+    size = sizes.most_common(1)[0][0]
+    drops = Counter(
+        round((lower.baseline - upper.baseline) / size, 1)
+        for page in pages
+        for upper, lower in pairwise(sorted(page.lines, key=lambda line: (line.left // 100, line.baseline)))
+        if upper.size == lower.size == size and 0.8 * size < lower.baseline - upper.baseline < 3 * size
+    )
+    # In a book of short paragraphs, the gap between two of them may be the commoner one.
+    return size, min((drop for drop, count in drops.items() if count >= drops.total() / 5), default=1.2)
 
 
 def _legible(text: str) -> str:

@@ -47,13 +47,7 @@ def find_paragraphs(pages: Sequence[Page], body_size: float, pitch: float) -> li
     """`pitch` is the usual distance between baselines, in ems."""
     paragraphs: list[Paragraph] = []
     for index, page in enumerate(pages):
-        on_page: list[Paragraph] = []
-        for line in page.lines:
-            if on_page and _is_next_line(on_page[-1], line, body_size, pitch):
-                on_page[-1].lines.append((index, line))
-            else:
-                on_page.append(Paragraph([(index, line)]))
-        for paragraph in on_page:
+        for paragraph in _joined(page.lines, index, body_size, pitch):
             paragraph.kind = _kind(paragraph, page, body_size)
             if paragraph.first.box and is_bubble(paragraph.first.box) and paragraph.kind == "body":
                 paragraph.kind, paragraph.holder = "sidebar", Holder("bubble")
@@ -61,8 +55,20 @@ def find_paragraphs(pages: Sequence[Page], body_size: float, pitch: float) -> li
                 unfinished.lines += paragraph.lines
             else:
                 paragraphs.append(paragraph)
-        paragraphs += [Paragraph([(index, line)], "sidebar") for line in page.slanted]
+        paragraphs += [
+            replace(each, kind="sidebar") for each in _joined(page.slanted, index, body_size, pitch)
+        ]
         paragraphs += [Paragraph([(index, Line(text, 0, 0, 0, 0))], "alt-text") for text in page.alt_texts]
+    return paragraphs
+
+
+def _joined(lines: Sequence[Line], page: int, body_size: float, pitch: float) -> list[Paragraph]:
+    paragraphs: list[Paragraph] = []
+    for line in lines:
+        if paragraphs and _is_next_line(paragraphs[-1], line, body_size, pitch):
+            paragraphs[-1].lines.append((page, line))
+        else:
+            paragraphs.append(Paragraph([(page, line)]))
     return paragraphs
 
 
@@ -120,7 +126,7 @@ def _carries_on(paragraph: Paragraph, line: Line, box: Box) -> bool:
     last = paragraph.last
     if LIST_MARKER.match(line.text):
         return False
-    if line.text[0].islower() or is_bubble(box) or box.row:
+    if (line.text[0].islower() and not re.search(r"\w\.$", last.text)) or is_bubble(box) or box.row:
         return True
     if SENTENCE_END.search(last.text):
         is_speaking = paragraph.text.rfind("“") > paragraph.text.rfind("”")
@@ -206,5 +212,7 @@ def _kind(paragraph: Paragraph, page: Page, body_size: float) -> str:
     if CAPTION.match(line.text) and line.size <= 1.15 * body_size:
         return "caption"
     is_low = line.baseline > page.top + 0.6 * (page.bottom - page.top)
-    is_small = line.size < 0.93 * min(body_size, page.main_size or body_size)
+    is_small = line.size < (0.86 if LIST_MARKER.match(line.text) else 0.93) * min(
+        body_size, page.main_size or body_size
+    )
     return "footnote" if is_small and is_low and _NOTE_OPENING.match(line.text) else "body"
