@@ -158,4 +158,5 @@ def test_extract(cli, files):
 
 
 def test_text_in_an_unknown_encoding_is_not_audited_as_english(files):
-    assert "only English" in files.refusal("a.txt", (FOREIGN["Russian"] + " ").encode("cp1251") * 10)
+    assert "--encoding" in files.refusal("a.txt", FOREIGN["Russian"].encode("cp1251"))
+    assert "in Russian" in files.refusal("a.txt", FOREIGN["Russian"].encode("cp1251"), encoding="cp1251")

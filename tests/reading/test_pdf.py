@@ -175,11 +175,11 @@ def scan(*numbers):
     return prepare
 
 
-def test_scans_are_never_a_quiet_zero(files, prose):
+def test_without_ocr_scans_are_never_a_quiet_zero(files, prose):
     stamped = [[(300, 40, str(number))] for number in (1, 2, 3)]
-    assert "OCR" in files.refusal("a.pdf", pdf(stamped, scan(0, 1, 2)))
+    assert "OCR" in files.refusal("a.pdf", pdf(stamped, scan(0, 1, 2)), ocr="never")
     text = flowed(" ".join(prose(2)), 56, 600, 90)
-    read = files.read("a.pdf", pdf([text, [], [], [], text, []], scan(1, 2, 4, 5)))
+    read = files.read("a.pdf", pdf([text, [], [], [], text, []], scan(1, 2, 4, 5)), ocr="never")
     (skipped,) = read.skipped
     assert "pages 2-3, 6 of 6" in skipped.reason and "OCR" in skipped.reason
     assert len(read.paragraphs) == 2
@@ -209,3 +209,78 @@ def test_verse_keeps_its_lines(files, prose):
     verse = ["She rowed the boat,", "He hauled the net,", "And home they came."]
     page = [*flowed(prose(1)[0], 56, 600, 90), *((56, 400 - 12 * n, line) for n, line in enumerate(verse))]
     assert files.read("a.pdf", pdf([page])).paragraphs == [*prose(1), *verse]
+
+
+def centred(lines, x, y, size=10):
+    return [(x - stringWidth(line, FONT, size) / 2, y - 12 * n, line, size) for n, line in enumerate(lines)]
+
+
+def test_bubbles_and_a_labelled_note_are_not_spliced(files):
+    note = "Let the children say who cooks at home, and ask the boys what they would like to learn to cook."
+    page = [
+        *centred(["I have", "brought rice with", "beans."], 100, 600),
+        *centred(["My father", "made", "this bread."], 190, 600),
+        *flowed(note, 130, 400, 40),
+        *((60, 400 - 12 * n, word) for n, word in enumerate(["Note", "for the", "teacher"])),
+    ]
+    read = files.read("a.pdf", pdf([page]))
+    assert read.slots == [
+        ("bubble", "I have brought rice with beans."),
+        ("bubble", "My father made this bread."),
+    ]
+    assert note in read.paragraphs
+
+
+def test_a_sentence_is_whole_beside_a_picture_and_across_a_blank(files):
+    story = ["“It is late,” said", "Asha, and she ran to", "Ben. “Are you there?”", "asked her uncle."]
+    page = [
+        (
+            56,
+            700,
+            "They had walked along the river for most of the afternoon, looking for the goats that strayed.",
+        ),
+        *((56, 650 - 12 * n, line) for n, line in enumerate(story)),
+        (150, 626, "A goat", 8),
+        *((56, 500, "She gives"), (160, 500, "to her brother.")),
+        *((56, 450, "He eats"), (92, 456, "1"), (92, 444, "2"), (101, 450, "of a bun.")),
+    ]
+    paragraphs = files.read("a.pdf", pdf([page])).paragraphs
+    assert {" ".join(story), "She gives to her brother.", "He eats 1/2 of a bun."} <= set(paragraphs)
+
+
+def test_a_table_is_read_by_rows_though_its_cells_wrap(files):
+    page = [
+        *((56, 600, "Asha"), *flowed("She flies a plane to the islands", 150, 600, 18), (300, 600, "pilot")),
+        *((56, 560, "Ben"), *flowed("He cooks for the whole school", 150, 560, 18), (300, 560, "cook")),
+    ]
+    assert files.read("a.pdf", pdf([page])).slots == [
+        ("row", "Asha\n\nShe flies a plane to the islands\n\npilot"),
+        ("row", "Ben\n\nHe cooks for the whole school\n\ncook"),
+    ]
+
+
+def test_large_type_makes_no_chapters_and_a_large_foot_is_no_text(files, prose):
+    tasks = ["Unit 4", "Let us sing", "Let us draw", "Let us sing", "A big red bus"]
+    pages = [
+        [(56, 720, task, 20), *flowed(prose(1, n)[0], 56, 650, 100), (450, 60, "Sunflower", 18)]
+        + [(550, 75, str(30 + n), 14)] * bool(n)
+        for n, task in enumerate(tasks)
+    ]
+    read = files.read("a.pdf", pdf(pages))
+    assert read.chapters == ["Unit 4"] and "Sunflower" not in read.document.text
+    assert read.document.sections[0].page == "30"
+
+
+def test_titles_alone_open_chapters_when_each_heads_a_page(files, prose):
+    pages = [page[1:] for page in chapter_pages(prose)]
+    assert files.read("a.pdf", pdf(pages)).chapters == ["The Harbour", "The Storm", "The Return"]
+
+
+def test_a_page_that_is_a_picture_is_no_failure(files, prose):
+    def prepare(canvas, number):
+        if number == 1:
+            canvas.drawImage(ImageReader(Image.radial_gradient("L")), 0, 0, 612, 792)
+
+    read = files.read("a.pdf", pdf([flowed(prose(1)[0], 56, 600, 90), []], prepare), ocr="never")
+    assert not read.skipped
+    assert [(part.kind, part.heading) for part in read.left_out] == [("pictures", "page 2")]

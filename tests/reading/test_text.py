@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand import reading
+from evenhand.schema.errors import EvenhandError
 from evenhand.schema.settings import Settings
 
 TEXT = "Zoë said, “He’s my café’s chef.”\n\nShe paid £5 – and left."
@@ -15,6 +16,23 @@ TEXT = "Zoë said, “He’s my café’s chef.”\n\nShe paid £5 – and left.
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(files, encoding, line_end):
     assert files.read("a.TXT", TEXT.replace("\n", line_end).encode(encoding)).document.text == TEXT
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "utf-16-le"])
+def test_another_encoding_is_never_guessed(files, encoding):
+    assert "--encoding" in files.refusal("a.txt", TEXT.encode(encoding))
+    assert files.read("a.txt", TEXT.encode(encoding), encoding=encoding).document.text == TEXT
+
+
+def test_mixed_stated_and_unknown_encodings(files):
+    assert "mixes UTF-8" in (
+        message := files.refusal("a.txt", f"{TEXT}\n".encode() + "café".encode("cp1252"))
+    )
+    assert "line 4" in message
+    page = '<meta charset="windows-1250"><p>Łucja met Dvořák.'.encode("cp1250")
+    assert files.read("a.html", page).document.text == "Łucja met Dvořák."
+    with pytest.raises(EvenhandError, match="--encoding does not know"):
+        files.read("a.txt", TEXT, encoding="rot13")
 
 
 @pytest.mark.parametrize("width", [40, 72, 100])

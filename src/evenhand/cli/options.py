@@ -40,6 +40,17 @@ Include = Annotated[
     list[str] | None,
     _names("--include", "PART", "Read a part that is left out by default, such as index."),
 ]
+Ocr = Annotated[
+    str | None,
+    Option(
+        metavar="auto|always|never",
+        help="Which pages of a PDF to read by OCR. By default auto: those with no usable text.",
+    ),
+]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The encoding of text files that are not UTF-8, such as mac-roman."),
+]
 By = Annotated[
     list[str] | None,
     _names("--by", "FIELD", "Also measure each chapter, file, part or value of a column."),

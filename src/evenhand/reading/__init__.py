@@ -1,7 +1,7 @@
 """Turns the user's files into documents, and says what could not be read or was left out."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from evenhand.reading.compose import Result
 from evenhand.reading.files import File, find_files, on_disk
 from evenhand.reading.formats import READABLE_SUFFIXES, blaming, format_of
 from evenhand.reading.language import not_english, other_language
+from evenhand.reading.ocr import Picture, Recognise, Scan, recognise
 from evenhand.reading.package import Package
 from evenhand.reading.source import MAX_FILE_BYTES, Source, Unreadable, check_size, suffix_of
 from evenhand.reading.tables import tables_of
@@ -22,7 +23,11 @@ __all__ = [
     "MAX_FILE_BYTES",
     "NothingToRead",
     "Package",
+    "Picture",
+    "Reader",
+    "Recognise",
     "Row",
+    "Scan",
     "Source",
     "Table",
     "Unreadable",
@@ -34,7 +39,11 @@ __all__ = [
     "read",
     "read_tables",
     "read_text",
+    "reader",
+    "recognise",
 ]
+
+Reader = Callable[[Recognise | None], Iterator[Result]]
 
 
 class NothingToRead(EvenhandError):
@@ -54,14 +63,20 @@ def read(paths: Sequence[Path], settings: Settings, *, lines: bool = False) -> I
 
     With `lines`, `Document.locate` gives lines and columns too.
     """
+    return reader(paths, settings, lines=lines)(None)
+
+
+def reader(paths: Sequence[Path], settings: Settings, *, lines: bool = False) -> Reader:
+    """Refuses a wrong path or setting at once, and reads when it is told where OCR is to be done."""
     if not paths:
         raise EvenhandError("There is nothing to read; give a file or a folder.")
-    return _read(find_files(paths), settings, lines)
+    return _reader(find_files(paths), settings, lines)
 
 
 def read_text(text: str, name: str, settings: Settings) -> Iterator[Result]:
     """Read a string as if it were a file called `name`, with its lines."""
-    return _read([File(name, name, lambda _: text.encode(errors="replace"))], settings, lines=True)
+    file = File(name, name, lambda _: text.encode(errors="replace"))
+    return _reader([file], replace(settings, encoding=None), lines=True)(None)
 
 
 def has_known_format(name: str) -> bool:
@@ -72,22 +87,33 @@ def is_other_language(skipped: Skipped) -> bool:
     return "--include other-languages" in skipped.reason
 
 
-def read_tables(path: Path, expect: Collection[str] = ()) -> list[Table]:
+def read_tables(path: Path, expect: Collection[str] = (), encoding: str | None = None) -> list[Table]:
     """A spreadsheet or JSON file as a table a sheet. `expect` holds names that tell the header row."""
     expected = {field_name(name) for name in expect}
+    _check_encoding(encoding)
     try:
-        source = on_disk(path, path.name).open()
+        source = on_disk(path, path.name).open(encoding=encoding)
         with blaming(format_of(source)):
             return tables_of(source, expected.__contains__)
     except Unreadable as error:
         raise EvenhandError(f"{path}: {error}.") from error
 
 
-def _read(files: Sequence[File], settings: Settings, lines: bool) -> Iterator[Result]:
+def _reader(files: Sequence[File], settings: Settings, lines: bool) -> Reader:
     for part in settings.include:
         if part not in (*OPTIONAL_PARTS, "feedback"):  # Feedback is always read, and scripts still name it.
             raise EvenhandError(f"--include does not know {part!r}; choose from {', '.join(OPTIONAL_PARTS)}.")
-    return _with_unique_ids(Traversal(settings, lines).read(files))
+    _check_encoding(settings.encoding)
+    return lambda recognise: _with_unique_ids(Traversal(settings, lines, recognise).read(files))
+
+
+def _check_encoding(name: str | None) -> None:
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise EvenhandError(
+            f"--encoding does not know {name!r}; give a name such as mac-roman or cp1250."
+        ) from None
 
 
 def _with_unique_ids(results: Iterable[Result]) -> Iterator[Result]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from evenhand.reading.blocks import Block, clean, count_words
 from evenhand.reading.chapters import find_chapters, mark_chapter_lines
@@ -104,11 +104,3 @@ def assemble(
         quotations=tuple(quotations),
         slots=tuple(layout.slots),
     )
-
-
-def list_ranges(noun: str, numbers: Sequence[int]) -> str:
-    """For example "pages 2, 5-9"."""
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
-    spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    more = f" and {sum(map(len, runs[12:])):,} more" if len(runs) > 12 else ""
-    return f"{noun}{'s' if len(numbers) > 1 else ''} {', '.join(spans[:12])}{more}"

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from evenhand.reading.blocks import without_surrogates
 from evenhand.reading.formats import format_named
@@ -29,9 +30,10 @@ class File:
     load: Callable[[int], bytes]
     """Takes a limit in bytes, and refuses without reading if the file is larger."""
 
-    def open(self, is_alone: bool = False, wants_lines: bool = False) -> Source:
+    def open(self, **how: Any) -> Source:
+        """`how` holds the other fields of `Source`."""
         data = self.load(format_named(suffix_of(self.id)).max_bytes)
-        return Source(without_surrogates(self.id), without_surrogates(self.path), data, is_alone, wants_lines)
+        return Source(without_surrogates(self.id), without_surrogates(self.path), data, **how)
 
 
 def find_files(paths: Sequence[Path]) -> list[File]:

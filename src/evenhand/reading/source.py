@@ -1,11 +1,12 @@
 """A file's bytes and names, and the limits on how much is read."""
 
+import logging
 import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-from bs4 import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from evenhand.schema.errors import EvenhandError
 
@@ -22,6 +23,13 @@ MAX_NESTING = 3
 MAX_PAGES = 20_000
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+_WINDOWS = "windows-1252"
+_AS_BROWSERS_READ = dict.fromkeys(("iso-8859-1", "latin1", "us-ascii", "utf-16"), _WINDOWS)
+_MISREAD = re.compile(r"â€|[ÃÂ][\xa0-\xbf]|[a-z][À-ÖÙ-ÞŽŠ‡ˆ‰]|\b[ÒÔ][A-Z][a-z]|[.,!?][ÓÕ]| [ÐÑ] |[À-ÿ]{4}")
+"""Any bytes pass for Windows-1252. These are what other encodings look like in it, and English never does."""
+_ADVICE = "save it as UTF-8, or name its encoding, as in --encoding mac-roman"
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # Our own message says more.
 
 
 class Unreadable(EvenhandError):
@@ -41,6 +49,7 @@ class Source:
     """The only file given, and so more likely a whole book than one chapter of it."""
     wants_lines: bool = False
     """The caller will lead offsets back to lines and columns."""
+    encoding: str | None = None
     recognise: "Recognise | None" = None
     """Where OCR is done, if not in this process."""
 
@@ -48,12 +57,31 @@ class Source:
     def suffix(self) -> str:
         return suffix_of(self.id)
 
-    def text(self) -> str:
-        decoded = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-        sample = decoded[:20_000]
-        if len(_CONTROL.findall(sample)) > max(2, len(sample) // 25):
-            raise Unreadable("is binary data, not text; if it should be text, save it again as UTF-8")
-        return decoded.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", " ")
+    def text(self, is_markup: bool = False) -> str:
+        """With `is_markup`, the text may state its own encoding."""
+        stated = self.encoding or (is_markup and EncodingDetector.find_declared_encoding(self.data, True))
+        encodings = ["utf-8", _AS_BROWSERS_READ.get(stated, stated) if stated else _WINDOWS]
+        # Without a byte-order mark, English in UTF-16 passes for UTF-8.
+        is_wide = bool(self.encoding and "a".encode(self.encoding) != b"a")
+        found = UnicodeDammit(self.data, user_encodings=[*encodings[is_wide:], _WINDOWS])
+        text = found.unicode_markup or ""
+        if len(_CONTROL.findall(text[:20_000])) > max(2, len(text[:20_000]) // 25):
+            raise Unreadable(f"is binary data, not text; if it should be text, {_ADVICE}")
+        used = found.original_encoding or ""
+        is_trusted = used.startswith("utf") or (bool(stated) and used == encodings[1].lower())
+        is_likely = used == _WINDOWS and not self.encoding and not _MISREAD.search(text)
+        if found.contains_replacement_characters or not (is_trusted or is_likely):
+            raise _undecodable(self.data, self.encoding)
+        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", " ")
+
+
+def _undecodable(data: bytes, encoding: str | None) -> Unreadable:
+    text = data.decode(errors="replace")
+    line = text.count("\n", 0, text.find("\ufffd")) + 1
+    fault = f"is not in {encoding or 'UTF-8 or Windows-1252'}"
+    if re.search("[‘’“”é–—]", text):
+        fault = "mixes UTF-8 with another encoding"
+    return Unreadable(f"{fault}, so it would be garbled (see line {line}); {_ADVICE}")
 
 
 def suffix_of(name: str) -> str:
@@ -62,8 +90,9 @@ def suffix_of(name: str) -> str:
 
 def check_size(size: int, limit: int, verb: str = "is") -> None:
     if size > limit:
+        digits = next(n for n in range(7) if round(size / MEGABYTE, n) > limit / MEGABYTE)
         raise Unreadable(
-            f"{verb} {size / MEGABYTE:,.0f} MB, over the limit of {limit // MEGABYTE:,} MB; "
+            f"{verb} {size / MEGABYTE:,.{digits}f} MB, over the limit of {limit // MEGABYTE:,} MB; "
             "split it into smaller files"
         )
 

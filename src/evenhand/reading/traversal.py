@@ -9,6 +9,7 @@ from evenhand.reading.compose import Result
 from evenhand.reading.files import File, in_archive
 from evenhand.reading.formats import NO_TEXT, format_named, qti, read_source
 from evenhand.reading.language import not_english, other_language
+from evenhand.reading.ocr import Recognise
 from evenhand.reading.package import Package
 from evenhand.reading.source import (
     MAX_MEMBERS,
@@ -37,6 +38,7 @@ class _Unpacked:
 class Traversal:
     settings: Settings
     wants_lines: bool
+    recognise: Recognise | None = None
 
     def read(self, files: Sequence[File]) -> Iterator[Result]:
         return self._files(files, len(files) == 1, 0, None)
@@ -57,7 +59,7 @@ class Traversal:
                 unknown[suffix, str(error)].append(path)
                 continue
             try:
-                yield from self._source(file.open(is_alone, self.wants_lines), depth, unpacked)
+                yield from self._source(self._opened(file, is_alone), depth, unpacked)
             except Unreadable as error:
                 yield Skipped(path, str(error))
         # A book's 300 pictures take one line, so that they do not bury the chapter that failed.
@@ -66,6 +68,12 @@ class Traversal:
                 yield Skipped(f"{paths[0]} and {len(paths) - 1:,} more {suffix} files", f"each {reason}")
             else:
                 yield from (Skipped(path, reason) for path in paths)
+
+    def _opened(self, file: File, is_alone: bool) -> Source:
+        encoding = self.settings.encoding
+        return file.open(
+            is_alone=is_alone, wants_lines=self.wants_lines, encoding=encoding, recognise=self.recognise
+        )
 
     def _source(self, source: Source, depth: int, unpacked: _Unpacked | None) -> Iterator[Result]:
         """Not a generator, so that a book's bytes are let go while its text is audited."""

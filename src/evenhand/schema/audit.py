@@ -1,5 +1,6 @@
 """Everything that an audit holds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import polars as pl
 
 from evenhand.schema.chunks import Tables
 from evenhand.schema.corrections import Corrections
-from evenhand.schema.documents import LeftOut, Skipped
+from evenhand.schema.documents import LeftOut, Recognised, Skipped
 from evenhand.schema.findings import Finding
 from evenhand.schema.settings import Settings
 
@@ -75,6 +76,7 @@ class Labels:
     flags: pl.LazyFrame
     skipped: list[Skipped]
     left_out: list[LeftOut]
+    recognised: Sequence[Recognised] = ()
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ class Results:
     base: str = "."
     """The working folder of the run. A document's file was at `Path(base, source)`."""
     corrections: Corrections | None = None
+    recognised: Sequence[Recognised] = ()
     keep: object = None
     """Whatever must live for the tables to stay readable, such as a temporary folder."""
 

@@ -10,6 +10,9 @@ from typing import Literal, NamedTuple
 OPTIONAL_PARTS = ("contents", "index", "references", "credits", "code", "other-languages")
 """What is left out unless `Settings.include` names it."""
 
+LOW_CONFIDENCE = 85
+"""Tesseract gives clean print about 95."""
+
 
 @lru_cache(maxsize=1024)
 def field_name(written: str) -> str:
@@ -148,6 +151,37 @@ class Skipped:
 
     source: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Recognised:
+    """A file of which OCR read some pages. They are named as its sections name them."""
+
+    source: str
+    pages: tuple[str, ...]
+    doubtful: tuple[str, ...]
+    """Those of `pages` that were read with low confidence."""
+
+    @classmethod
+    def of(cls, document: Document) -> "Recognised":
+        doubtful = (page.label for page in document.scanned if page.confidence < LOW_CONFIDENCE)
+        return cls(document.source, tuple(page.label for page in document.scanned), tuple(doubtful))
+
+    def __str__(self) -> str:
+        doubt = f"; low confidence on {list_ranges('page', self.doubtful)}" if self.doubtful else ""
+        return f"{list_ranges('page', self.pages)} read by OCR{doubt}"
+
+
+def list_ranges(noun: str, labels: Sequence[int | str]) -> str:
+    """For example "pages xii, 2, 5-9"."""
+    runs: list[list[str]] = []
+    for label in map(str, labels):
+        if runs and runs[-1][-1].isdecimal() and label == str(int(runs[-1][-1]) + 1):
+            runs[-1].append(label)
+        else:
+            runs.append([label])
+    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else run[0] for run in runs)
+    return f"{noun}{'s' if len(labels) > 1 else ''} {', '.join(spans)}"
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ def _validated(given: Mapping[str, Any], folder: Path, where: str) -> dict[str, 
         elif isinstance(value, str | os.PathLike) and name == "agency_lexicon":
             # `evenhand report` reads the file again, perhaps from another working folder.
             values[name] = str((folder / as_path(value)).absolute())
-        elif isinstance(value, str) and name == "method":
+        elif isinstance(value, str) and name in ("method", "ocr"):
             values[name] = value.lower()
         elif value is not None:
             values[name] = value

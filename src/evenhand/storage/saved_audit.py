@@ -1,6 +1,6 @@
 """An audit's tables and audit.json, to and from a folder. docs/output.md describes the format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from evenhand.schema import chunks
 from evenhand.schema.audit import DOCUMENTS, SECTIONS, Description, Results
 from evenhand.schema.corrections import Change, Correction, Corrections, Outcome
-from evenhand.schema.documents import LeftOut, Skipped
+from evenhand.schema.documents import LeftOut, Recognised, Skipped
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.findings import CAST, EVIDENCE, Finding
 from evenhand.schema.mention_columns import ADDED_TO_FLAGS, FLAGS, MENTIONS
@@ -52,6 +52,7 @@ class _Summary:
     overview: dict[str, int | float | None]
     findings: list[Finding]
     corrections: _CorrectionsSummary | None
+    recognised: Sequence[Recognised] = ()
 
 
 def summarise(results: Results) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from evenhand import reading
 from evenhand.english.plurals import plural
-from evenhand.schema.documents import Document, LeftOut, Skipped
+from evenhand.schema.documents import Document, LeftOut, Recognised, Skipped
 from evenhand.schema.paths import PathLike, as_paths
 from evenhand.schema.progress import log
 from evenhand.schema.settings import Settings
@@ -47,6 +47,7 @@ def extract(
 def _documents(results: Iterable[Document | Skipped | LeftOut], notes: list[str]) -> Iterator[Document]:
     for result in results:
         if isinstance(result, Document):
+            notes += [f"{result.source}: {Recognised.of(result)}"] if result.scanned else []
             yield result
         elif isinstance(result, Skipped):
             notes.append(f"skipped {result.source}: {result.reason}")

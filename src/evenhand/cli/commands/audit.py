@@ -18,6 +18,8 @@ def command(
     output: options.Output,
     text_columns: options.TextColumns = None,
     include: options.Include = None,
+    ocr: options.Ocr = None,
+    encoding: options.Encoding = None,
     method: Annotated[
         Method | None,
         Option(
@@ -48,6 +50,8 @@ def command(
     flags = options.given(
         text_columns=text_columns,
         include=include,
+        ocr=ocr,
+        encoding=encoding,
         method=method,
         by=by,
         cluster_by=cluster_by,

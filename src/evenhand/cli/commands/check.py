@@ -31,6 +31,8 @@ def command(
     workers: options.Workers = None,
     text_columns: options.TextColumns = None,
     include: options.Include = None,
+    ocr: options.Ocr = None,
+    encoding: options.Encoding = None,
     enable: options.Enable = None,
     disable: options.Disable = None,
     allow: options.Allow = None,
@@ -42,7 +44,13 @@ def command(
     """
     import_spacy_alone()
     chosen = options.given(
-        text_columns=text_columns, include=include, enable=enable, disable=disable, allow=allow
+        text_columns=text_columns,
+        include=include,
+        ocr=ocr,
+        encoding=encoding,
+        enable=enable,
+        disable=disable,
+        allow=allow,
     )
     checked = evenhand.run_check(
         paths,

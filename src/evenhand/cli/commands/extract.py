@@ -12,6 +12,8 @@ def command(
     paths: options.Paths,
     text_columns: options.TextColumns = None,
     include: options.Include = None,
+    ocr: options.Ocr = None,
+    encoding: options.Encoding = None,
     places: Annotated[
         bool, Option("--places", help="Put each section's chapter, page and kind on a line above it.")
     ] = False,
@@ -19,7 +21,10 @@ def command(
 ) -> None:
     """Print the text as it will be audited, to check that a file is read rightly."""
     texts = evenhand.extract(
-        paths, places=places, config=config, **options.given(text_columns=text_columns, include=include)
+        paths,
+        places=places,
+        config=config,
+        **options.given(text_columns=text_columns, include=include, ocr=ocr, encoding=encoding),
     )
     first = list(islice(texts, 2))
     for name, text in chain(first, texts):

@@ -85,7 +85,9 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
 
 
 def _parse(source: Source, package: Package, file: str) -> Element:
-    return parse_html(replace(source, data=package.read(file, MAX_TEXT_BYTES)).text())
+    return parse_html(
+        replace(source, data=package.read(file, MAX_TEXT_BYTES), encoding=None).text(is_markup=True)
+    )
 
 
 def _refuse_if_protected(package: Package, spine: list[str]) -> None:

@@ -17,7 +17,7 @@ _PICTURE_TEXT = re.compile(r"""\s(?:alt|title)=("[^"]*"|'[^']*')""", re.IGNORECA
 
 
 def read(source: Source, settings: Settings) -> Iterator[Result]:
-    text = source.text()
+    text = source.text(is_markup=True)
     blocks = Walker().walk(parse_html(text))
     positions = Positions(text, blank_tags(text)) if needs_positions(source, text) else None
     return compose(source, blocks, settings, positions)

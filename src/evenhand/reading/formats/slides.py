@@ -9,12 +9,12 @@ import pptx
 from pptx.oxml.ns import qn
 
 from evenhand.reading.blocks import Block, Holder, clean
-from evenhand.reading.compose import Result, compose, list_ranges
+from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Element, describes_picture, name_of, parse_xml
 from evenhand.reading.package import Package
 from evenhand.reading.rejoining import runs_on
 from evenhand.reading.source import Source
-from evenhand.schema.documents import Skipped
+from evenhand.schema.documents import Skipped, list_ranges
 from evenhand.schema.settings import Settings
 
 # These repeat on every slide, as a running head does.

@@ -48,6 +48,7 @@ def assemble(intake: Intake, kept: KeptLabels, failures: Mapping[bytes, str], fo
         flags=tables.flags.scan(),
         skipped=[*intake.skipped, *failed],
         left_out=intake.left_out,
+        recognised=intake.recognised,
     )
 
 

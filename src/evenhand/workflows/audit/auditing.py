@@ -8,6 +8,7 @@ from pathlib import Path
 
 from evenhand import execution, rules
 from evenhand.english import assets
+from evenhand.reading import Recognise
 from evenhand.schema.audit import Labels, Results
 from evenhand.schema.corrections import Correction
 from evenhand.schema.documents import Document, LeftOut, Skipped
@@ -20,8 +21,9 @@ from evenhand.workflows.audit.assembling import assemble, documents_schema
 from evenhand.workflows.audit.intake import Intake, Planned
 from evenhand.workflows.audit.label_cache import KeptLabels
 from evenhand.workflows.audit.labelling import Labeller
+from evenhand.workflows.audit.recognising import on_workers
 
-Read = Iterable[Document | Skipped | LeftOut]
+Read = Callable[[Recognise], Iterable[Document | Skipped | LeftOut]]
 
 
 def audit(
@@ -52,7 +54,7 @@ def _labels(
     progress("Reading", 0, None)
     with open_kept(work) as database, tempfile.TemporaryFile(dir=work) as spool:
         kept, intake = KeptLabels(database), Intake(spool)
-        intake.take(read, labeller, kept)
+        intake.take(read(partial(on_workers, database, workers, progress)), labeller, kept)
         settings = measuring.checked(settings, documents_schema(intake.fields).names())
         failures = _label(intake, labeller, kept, workers, partial(progress, "Finding people"))
         progress("Measuring", 0, None)

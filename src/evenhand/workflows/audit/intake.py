@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
-from evenhand.schema.documents import Document, LeftOut, Skipped
+from evenhand.schema.documents import Document, LeftOut, Recognised, Skipped
 from evenhand.workflows.audit.label_cache import KeptLabels
 from evenhand.workflows.audit.labelling import Labeller
 from evenhand.workflows.audit.segments import Segment, cut
@@ -34,6 +34,7 @@ class Intake:
         self._spool = spool
         self.skipped: list[Skipped] = []
         self.left_out: list[LeftOut] = []
+        self.recognised: list[Recognised] = []
         self.fields: dict[str, None] = {}
         """Of the documents' metadata, in order of appearance."""
         self.documents = 0
@@ -65,6 +66,7 @@ class Intake:
         # The segments hold all of the text.
         pickle.dump((replace(document, text="", anchors=()), plan), self._spool)
         self.fields |= dict.fromkeys(document.metadata)
+        self.recognised += [Recognised.of(document)] if document.scanned else []
         self.documents += 1
         self.characters += sum(len(planned.segment) for planned in plan)
         self.characters_to_label += sum(len(planned.segment) for planned in plan if not planned.is_kept)

@@ -50,6 +50,7 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
         versions=labels.versions,
         skipped=labels.skipped,
         left_out=labels.left_out,
+        recognised=labels.recognised,
         base=storable(str(Path.cwd())),
         keep=space,
         **{name: getattr(tables, name) for name in TABLES},

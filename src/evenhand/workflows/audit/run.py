@@ -1,7 +1,7 @@
 """Runs a text audit, or measures a saved one again."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -42,11 +42,11 @@ def audit(
     `scheduler` is the address of a Dask cluster to do the work on. `progress` is called with the
     step in hand, how much of it is done, and the total or None.
     """
-    from evenhand.reading import read
+    from evenhand.reading import reader
 
     chosen = announced_settings(config, **settings)
     where = Workers(workers, scheduler)
-    return _audit(read(as_paths(paths), chosen), chosen, where, output, corrections, progress or unwatched)
+    return _audit(reader(as_paths(paths), chosen), chosen, where, output, corrections, progress or unwatched)
 
 
 def audit_texts(
@@ -81,7 +81,8 @@ def audit_texts(
         raise EvenhandError(
             f'metadata needs one mapping for each of the {len(texts)} texts, like {{"grade": 3}}.'
         )
-    return _audit(_records(texts, fields, chosen), chosen, Workers(workers, scheduler), output)
+    records = _records(texts, fields, chosen)
+    return _audit(lambda _: records, chosen, Workers(workers, scheduler), output)
 
 
 def remeasure(folder: PathLike, *, corrections: PathLike | None = None, **settings: Any) -> Any:
@@ -113,7 +114,7 @@ def remeasure(folder: PathLike, *, corrections: PathLike | None = None, **settin
 
 
 def _audit(
-    read: Iterable[Document | Skipped | LeftOut],
+    read: Callable[[Any], Iterable[Document | Skipped | LeftOut]],
     settings: Settings,
     workers: Workers,
     output: PathLike | None,

@@ -6,7 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import blake2b
 from statistics import median
@@ -15,12 +15,11 @@ from typing import Any
 import numpy
 
 from evenhand.reading import ocr
-from evenhand.reading.compose import list_ranges
 from evenhand.reading.formats.pdf.furniture import remove_furniture
 from evenhand.reading.formats.pdf.lines import Line, merged, runs_of
 from evenhand.reading.formats.pdf.page import Page, usual_type
 from evenhand.reading.source import Source, Unreadable
-from evenhand.schema.documents import LeftOut, Skipped
+from evenhand.schema.documents import LeftOut, Skipped, list_ranges
 from evenhand.schema.settings import Settings
 
 _DOTS_AN_INCH = 220
@@ -32,73 +31,82 @@ _MUCH_NOISE = 150
 _FEWEST_GARBLED_LETTERS = 6
 
 
+@dataclass
+class _Lacking:
+    """The indexes of the pages whose text layer lacks something, by what is known of them so far."""
+
+    bare: set[int]
+    garbled: set[int]
+    pictures: set[int] = field(default_factory=set)
+
+
 def read_scans(
     source: Source, document: Any, pages: list[Page], settings: Settings
-) -> list[Skipped | LeftOut]:
+) -> Iterator[Skipped | LeftOut]:
     """Give the pages the lines that OCR finds, in place. Messages name pages by their position."""
-    if settings.ocr == "always" and not ocr.version():
-        raise Unreadable(f"cannot be read with --ocr always; {ocr.HOW_TO_INSTALL}")
     if settings.ocr == "always":
+        if not ocr.version():
+            raise Unreadable(f"cannot be read with --ocr always; {ocr.HOW_TO_INSTALL}")
         for page in pages:
             page.lines, page.slanted, page.picture_share, page.is_broken = [], [], 1, False
     bare = _without_text(pages)
-    garbled = [index for index, page in enumerate(pages) if index not in bare and _is_garbled(page)]
+    lacking = _Lacking(bare, {index for index, page in enumerate(pages) if _is_garbled(page)} - bare)
     has_text = any(page.words for index, page in enumerate(pages) if index not in bare)
-    pictures, illegible = [], []
-    if settings.ocr != "never" and (bare or garbled) and ocr.version():
-        advice = "scan the pages again, at 200 dpi or more"
-        for index, lines in _recognised(source, document, pages, sorted([*bare, *garbled])):
-            noise = _add(pages[index], lines, is_whole=index in bare or pages[index].is_broken)
-            if pages[index].confidence is None and index in bare:
-                (illegible if noise > _MUCH_NOISE else pictures).append(index)
-            elif pages[index].confidence is None:
-                continue
-            (bare if index in bare else garbled).remove(index)
-        _even_sizes(
-            [
-                line
-                for page in pages
-                if page.confidence is not None and page.picture_share
-                for line in page.lines
-            ]
-        )
+    if not (bare or lacking.garbled):
+        return
+    if settings.ocr != "never" and ocr.version():
+        _read(source, document, pages, lacking)
+        has_text = has_text or any(page.confidence is not None for page in pages)
+        advice = "OCR could make out no words there, so try a clearer copy, of 200 dpi or more"
     else:
-        advice = "leave out --ocr never to read them by OCR" if settings.ocr == "never" else None
-        advice = advice or f"to read them by OCR, {ocr.HOW_TO_INSTALL}"
-        pictures = [index for index in bare if has_text and _looks_like_a_picture(document, index)]
-    unread = sorted({*bare, *illegible}.difference(pictures))
-    if not has_text and all(page.confidence is None for page in pages) and (unread or garbled or pictures):
-        fault = "is scanned, and OCR finds no words on its pages" if illegible or pictures else None
-        fault = fault or (
-            "is scanned: its pages are images" if unread else "has fonts that hide their letters"
-        )
-        raise Unreadable(f"{fault}; {advice}")
-    found = [
-        f"{fault} on {_listed(indexes)} of {len(pages):,}"
-        for indexes, fault in ((unread, "scanned text that was not read"), (garbled, "garbled text"))
-        if indexes
-    ]
-    notes: list[Skipped | LeftOut] = (
-        [Skipped(source.path, f"has {', and '.join(found)}; {advice}")] if found else []
-    )
-    return notes + [LeftOut(source.path, "pictures", _listed(sorted(pictures)), 0)] * bool(pictures)
+        lacking.pictures = {index for index in bare if has_text and _looks_like_a_picture(document, index)}
+        how = "leave out --ocr never" if settings.ocr == "never" else ocr.HOW_TO_INSTALL
+        advice = f"to read such pages by OCR, {how}"
+    if not has_text:
+        fault = "has damaged pages, or fonts that hide their letters"
+        raise Unreadable(f"{fault if lacking.garbled else 'is scanned: its pages are images'}; {advice}")
+    faults = {
+        "scanned text that was not read": lacking.bare - lacking.pictures,
+        "garbled text": lacking.garbled,
+    }
+    if found := [
+        f"{fault} on {_listed(where)} of {len(pages):,}" for fault, where in faults.items() if where
+    ]:
+        yield Skipped(source.path, f"has {', and '.join(found)}; {advice}")
+    if lacking.pictures:
+        yield LeftOut(source.path, "pictures", _listed(lacking.pictures), 0)
 
 
-def _listed(indexes: Sequence[int]) -> str:
-    return list_ranges("page", [index + 1 for index in indexes])
+def _read(source: Source, document: Any, pages: Sequence[Page], lacking: _Lacking) -> None:
+    scanned = []
+    for index, lines in _recognised(source, document, pages, sorted(lacking.bare | lacking.garbled)):
+        page = pages[index]
+        is_whole = index in lacking.bare or page.is_broken
+        noise = _add(page, lines, is_whole)
+        if page.confidence is not None:
+            lacking.bare.discard(index)
+            lacking.garbled.discard(index)
+            scanned += page.lines if is_whole else []
+        elif index in lacking.bare and noise <= _MUCH_NOISE and not _has_rows_of_print(document, index):
+            lacking.pictures.add(index)
+    _even_sizes(scanned)
 
 
-def _without_text(pages: Sequence[Page]) -> list[int]:
+def _listed(indexes: set[int]) -> str:
+    return list_ranges("page", [index + 1 for index in sorted(indexes)])
+
+
+def _without_text(pages: Sequence[Page]) -> set[int]:
     """A scan may carry a stamp or a page number as real text."""
     if not any(page.picture_share for page in pages):
-        return []
+        return set()
     trimmed = [replace(page) for page in pages]
     remove_furniture(trimmed, *usual_type(trimmed))
-    return [
+    return {
         index
         for index, page in enumerate(trimmed)
         if (page.picture_share > 0.1 and not page.words) or (page.picture_share > 0.7 and page.words < 8)
-    ]
+    }
 
 
 def _is_garbled(page: Page) -> bool:
@@ -109,16 +117,16 @@ def _is_garbled(page: Page) -> bool:
 
 
 def _looks_like_a_picture(document: Any, index: int) -> bool:
-    """Print is rows of sharp strokes with clear rows between. A dark blank is left in doubt."""
-    pixels = _drawn(document, index, None, 700).astype(int)
-    strokes = (numpy.abs(numpy.diff(pixels)) > 60).mean(axis=1)
-    is_print = strokes > 0.06
-    is_clear = strokes < 0.02
-    rows = sum(
-        is_print[row] and not is_print[row - 1] and is_clear[row - 6 : row].any()
-        for row in range(6, len(strokes))
-    )
-    return bool(rows < 3 and (pixels.std() > 1 or pixels.mean() > 250))
+    """A page of one dark shade may be a scan that failed."""
+    pixels = _drawn(document, index, None, 100)
+    return (pixels.std() > 1 or pixels.mean() > 250) and not _has_rows_of_print(document, index)
+
+
+def _has_rows_of_print(document: Any, index: int) -> bool:
+    """Print is bands of sharp strokes, several pixels deep, with clear rows between."""
+    strokes = (numpy.abs(numpy.diff(_drawn(document, index, None, 900).astype(int))) > 40).mean(axis=1)
+    rows = "".join("#" if share > 0.06 else " " if share < 0.02 else "" for share in strokes)
+    return sum(4 <= len(band) <= 30 for band in rows.split()) >= 3
 
 
 def _drawn(document: Any, index: int, angle: int | None, longest_side: float) -> Any:
@@ -162,7 +170,8 @@ def _add(page: Page, lines: Sequence[ocr.TextLine], is_whole: bool) -> int:
     """Mend the garbled lines, or add all that the text layer lacks. Counts the letters that made no sense."""
     legible = [line for line in map(_without_specks, lines) if _is_legible(line)]
     noise = _letters(lines) - _letters(legible)
-    new, mended = [], defaultdict(list)
+    new: list[Line] = []
+    mended: defaultdict[Line, list[Line]] = defaultdict(list)
     confidences = []
     for word, confidence in _placed(page, legible):
         under = next((line for line in page.lines if _covers(line, word)), None)
@@ -205,7 +214,7 @@ def _placed(page: Page, lines: Sequence[ocr.TextLine]) -> Iterator[tuple[Line, i
     """Each word in the page's own measures, as it would stand if the page had been laid straight."""
     scale = _scale(page)
     slope = median([line.slope for line in lines if len(line.words) > 3] or [0])
-    sizes = defaultdict(list)
+    sizes: defaultdict[int, list[float]] = defaultdict(list)
     for line in lines:
         sizes[line.paragraph] += [line.size] * len(line.words)
     for line in lines:

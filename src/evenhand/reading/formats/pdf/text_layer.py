@@ -87,7 +87,7 @@ def _share_a_line(one: Line, other: Line) -> bool:
 
 
 class _Characters:
-    """Asks PDFium where the ends of each word are and no more, since a call a character would triple the time."""
+    """Asks PDFium only where the ends of each word are, since all its letters would take far longer."""
 
     def __init__(self, handle: Any) -> None:
         self._handle = handle

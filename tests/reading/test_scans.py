@@ -1,0 +1,78 @@
+import io
+import textwrap
+
+import pypdfium2
+import pytest
+from PIL import Image, ImageFilter
+from reportlab.pdfgen.canvas import Canvas
+
+import evenhand
+from evenhand.reading import ocr
+
+needs_tesseract = pytest.mark.skipif(not ocr.version(), reason="Tesseract is not installed")
+STORY = [
+    "Asha mended the old boat while her brother slept under the tree. When he woke, she had already "
+    "rowed to the island, and their grandmother was waving from the shore.",
+    "The fireman came at noon. He brought a ladder and a basket of bread for the children.",
+]
+
+
+def printed(paragraphs):
+    stream = io.BytesIO()
+    canvas = Canvas(stream, pagesize=(420, 260))
+    lines = [line for paragraph in paragraphs for line in (*textwrap.wrap(paragraph, 60), "")]
+    for number, line in enumerate(lines):
+        canvas.drawString(40, 190 - 15 * number, line)
+    canvas.save()
+    return stream.getvalue()
+
+
+def scanned(*pages):
+    stream = io.BytesIO()
+    pages[0].save(stream, "PDF", resolution=200, save_all=True, append_images=pages[1:])
+    return stream.getvalue()
+
+
+@pytest.fixture(scope="module")
+def page():
+    image = pypdfium2.PdfDocument(printed(STORY))[0].render(200 / 72).to_pil().convert("L")
+    return image.rotate(1.2, Image.BICUBIC, fillcolor=255)
+
+
+@needs_tesseract
+@pytest.mark.parametrize("turn", [0, 180])
+def test_a_scan_that_lies_askew_gives_the_printed_text(files, page, turn):
+    read = files.read("a.pdf", scanned(Image.radial_gradient("L"), page.rotate(turn)))
+    assert read.paragraphs == STORY and not read.skipped
+    assert read.section_of("fireman").page == "2"
+    assert [(part.kind, part.heading) for part in read.left_out] == [("pictures", "page 1")]
+
+
+@needs_tesseract
+def test_always_passes_over_the_text_layer(files):
+    assert not files.read("a.pdf", printed(STORY)).document.scanned
+    read = files.read("a.pdf", printed(STORY), ocr="always")
+    assert read.paragraphs == STORY and read.document.scanned
+
+
+@needs_tesseract
+def test_an_audit_names_its_scans_and_reads_them_once(files, page):
+    path = files.write("a.pdf", scanned(page, page.filter(ImageFilter.GaussianBlur(3.2))))
+    steps = [], []
+    for seen in steps:
+        evenhand.audit(
+            path, output=files.folder / "out", workers=1, progress=lambda *step, s=seen: s.append(step)
+        )
+    assert [("Reading scanned pages", 2, 2) in seen for seen in steps] == [True, False]
+    report = (files.folder / "out/report.html").read_text(encoding="utf-8")
+    assert "Pages 1-2 read by OCR; low confidence on page 2" in report
+
+
+def test_without_tesseract_one_message_says_how_to_install_it(files, page, monkeypatch):
+    monkeypatch.setattr(ocr, "version", lambda: None)
+    assert "apt install tesseract-ocr" in files.refusal("a.pdf", scanned(page, page))
+    mixed, stream = pypdfium2.PdfDocument(printed(STORY)), io.BytesIO()
+    mixed.import_pages(pypdfium2.PdfDocument(scanned(page, page)))
+    mixed.save(stream)
+    (skipped,) = files.read("a.pdf", stream.getvalue()).skipped
+    assert "pages 2-3 of 3" in skipped.reason and "install Tesseract" in skipped.reason
