@@ -16,7 +16,8 @@ import polars as pl
 from evenhand.schema.comparison import Edition
 from evenhand.schema.findings import Wording
 from evenhand.stats import inference
-from evenhand.stats.verdicts import Tally, cell_keys, conclude
+from evenhand.stats.balance import cell_keys
+from evenhand.stats.verdicts import Tally, conclude
 from evenhand.workflows.audit.measuring import read_lexicon
 from evenhand.workflows.compare.differences import differences
 

@@ -67,7 +67,9 @@ class Book:
         tables = self.tables()
         chosen = measuring.checked(Settings(**settings), tables.columns)
         lexicon = measuring.read_lexicon(chosen.agency_lexicon)
-        measured = measures.measure(tables, chosen, lexicon, Scratch(in_memory=True))
+        measured = measures.measure(
+            tables, chosen, lexicon, measuring.read_scheme(chosen.categories), Scratch(in_memory=True)
+        )
         self.findings, self.overview = measured.findings, measured.overview
         self.evidence, self.cast = measured.evidence.collect(), measured.cast.collect()
         return self

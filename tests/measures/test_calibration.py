@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from evenhand.schema.findings import Wording
-from evenhand.stats.verdicts import Tally, cell_keys, conclude
+from evenhand.stats.balance import cell_keys
+from evenhand.stats.verdicts import Tally, conclude
 
 WORDING = Wording("", "", "", "", {"noun": "", "name": ""})
 RUNS = 400

@@ -291,7 +291,7 @@ def test_every_count_has_exactly_its_evidence_and_every_number_is_finite(book, s
         for key, value in item.counts.items()
         if value and not key.endswith(":without")
     }
-    assert counted == Counter(book.evidence.drop("document", "start").rows())
+    assert counted == Counter(book.evidence.drop("document", "start", "word_start").rows())
     assert book.evidence.join(
         book.tables().mentions.collect(), on=["document", "start"], how="anti"
     ).is_empty()

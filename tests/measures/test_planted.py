@@ -64,8 +64,9 @@ def leans(audit):
 
 
 def test_exactly_the_planted_differences_are_found(planted):
-    female = ["nurse", "kinship", "agency", "gentle", "home-words"]
+    female = ["kindness", "nurse", "kinship", "agency", "gentle", "home-words"]
     male = ["distribution", "distinct-people", "pilot", "speech", "brave", "firstness"]
+    male += ["adult", "jobs", "main-characters", "strength"]
     assert leans(planted) == dict.fromkeys(female, "leans female") | dict.fromkeys(male, "leans male")
 
 
@@ -81,5 +82,6 @@ def test_comparing_the_two_shows_the_planted_differences_going_away(planted, bal
     moved = dict(changes.select("measure", "verdict").rows())
     expected = dict.fromkeys(["kinship", "agency", "home-words"], "toward men")
     expected |= dict.fromkeys(["distribution", "distinct-people", "speech", "firstness"], "toward women")
+    expected |= dict.fromkeys(["jobs", "main-characters"], "toward women")
     assert {"kinship", "agency", "distribution"} <= moved.keys()
     assert moved.items() <= expected.items()

@@ -170,7 +170,7 @@ def test_fits_a_phone_and_prints_unfolded_without_controls(page):
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.emulate_media(media="print")
-    expect(page.locator("#balance details table")).to_be_visible()
+    expect(page.locator("#balance details table").first).to_be_visible()
     assert page.locator(".button:visible, input:visible").count() == 0
 
 
@@ -207,7 +207,7 @@ def test_summary_points_to_a_difference_in_one_group_and_to_first_name_guesses(a
         results.findings[index], verdict="leans male", summary="Men go unnamed.", depends_on_name_guess=True
     )
     write_report(results, tmp_path)
-    assert f"In {planted.group} Men go unnamed. Depends on first-name guesses." in words_of(
+    assert f"In {planted.group}: Men go unnamed. Depends on first-name guesses." in words_of(
         tmp_path, "summary"
     )
 

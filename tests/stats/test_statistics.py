@@ -9,7 +9,8 @@ from scipy import stats as scipy_stats
 
 from evenhand.schema.findings import Wording
 from evenhand.stats import inference
-from evenhand.stats.verdicts import Scores, Tally, cell_keys, conclude
+from evenhand.stats.balance import cell_keys
+from evenhand.stats.verdicts import Scores, Tally, conclude
 
 PLAIN = Wording("Count", "things", "More male.", "More female.")
 TABLE = Wording("Table", "things", "More male.", "More female.", {"yes": "so", "no": "not so"})

@@ -77,6 +77,14 @@ AgencyLexicon = Annotated[
     Path | None,
     Option(metavar="FILE", help="Verb ratings to use in place of ours, such as Sap et al.'s."),
 ]
+Categories = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="A table of your own rules for activities and traits, to come before ours."),
+]
+EvenBand = Annotated[
+    float | None,
+    Option(metavar="POINTS", help="How far from 50% is still about even. By default 10: from 40 to 60%."),
+]
 Enable = Annotated[list[str] | None, _names("--enable", "RULE", "Turn on a rule that is off by default.")]
 Disable = Annotated[list[str] | None, _names("--disable", "RULE", "Turn off a rule.")]
 Allow = Annotated[list[str] | None, _names("--allow", "WORD", "Never flag this word.")]

@@ -1,27 +1,33 @@
 """Mentions in, findings out. No model is needed, so measuring again after a correction takes seconds."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import polars as pl
 
 from evenhand.measures import (
     acting,
+    activities,
     agency,
+    ages,
     describing_words,
     distinct_people,
     distribution,
     firstness,
     generic_nouns,
     kinship,
+    main_characters,
     namedness,
     occupations,
     speech,
     topics,
 )
 from evenhand.measures.agency_lexicon import LEXICON_HEADERS, Lexicon, own_lexicon, parse_lexicon
-from evenhand.measures.base import Corpus
+from evenhand.measures.base import Corpus, Measure
 from evenhand.measures.cast import Cast
+from evenhand.measures.categories import CATEGORY_HEADERS, Scheme, own_scheme, parse_scheme
 from evenhand.measures.counting import Counter, Grouping
 from evenhand.measures.counting_words import WordCounter
 from evenhand.measures.overview import Overview
@@ -34,11 +40,32 @@ from evenhand.schema.settings import Settings
 from evenhand.stats.verdicts import Tally, conclude, leanings
 from evenhand.storage.scratch import Scratch
 
-__all__ = ["LEXICON_HEADERS", "Lexicon", "Measured", "measure", "own_lexicon", "parse_lexicon"]
+__all__ = [
+    "CATEGORY_HEADERS",
+    "LEXICON_HEADERS",
+    "Lexicon",
+    "Measured",
+    "Scheme",
+    "measure",
+    "own_lexicon",
+    "own_scheme",
+    "parse_lexicon",
+    "parse_scheme",
+]
 
 _BALANCE = (distribution.MEASURE, distinct_people.MEASURE)
 _PAPER = (*_BALANCE, generic_nouns.MEASURE, kinship.MEASURE, agency.MEASURE, namedness.MEASURE)
-_DEFAULT = (*_PAPER, occupations.MEASURE, speech.MEASURE, acting.MEASURE, firstness.MEASURE, *topics.MEASURES)
+_DEFAULT = (
+    *_PAPER,
+    occupations.MEASURE,
+    speech.MEASURE,
+    acting.MEASURE,
+    firstness.MEASURE,
+    *topics.MEASURES,
+    ages.MEASURE,
+    main_characters.MEASURE,
+    occupations.JOBS,
+)
 _WORD_BY_WORD = (occupations.WORDS, describing_words.WORDS)
 
 _MOST_UNASKED_CHAPTERS = 200
@@ -55,20 +82,23 @@ class Measured:
     corpus: list[Description]
 
 
-def measure(tables: Tables, settings: Settings, lexicon: Lexicon, scratch: Scratch) -> Measured:
+def measure(
+    tables: Tables, settings: Settings, lexicon: Lexicon, scheme: Scheme, scratch: Scratch
+) -> Measured:
     """The findings of the whole corpus come first."""
     places = Places(tables)
     groupings = _groupings(tables, places, settings)
-    counts = _Counts(settings, groupings, scratch)
+    measures = _measures(tables, settings, scheme)
+    counts = _Counts(measures, settings, groupings, scratch)
     cast, overview = Cast(places, scratch), Overview(tables)
     for corpus in _corpora(tables, places, groupings, settings, lexicon):
         counts.add(corpus)
         cast.add(corpus)
         overview.add(corpus)
-    findings = conclude(counts.tallies(), settings.method == "paper")
+    findings = conclude(counts.tallies(), settings.method == "paper", settings.even_band)
 
     if any(finding.name_guesses for finding in findings):
-        unguessed = _Counts(settings, groupings, scratch, keeps_evidence=False)
+        unguessed = _Counts(measures, settings, groupings, scratch, keeps_evidence=False)
         for corpus in _corpora(tables, places, groupings, replace(settings, name_guess=False), lexicon):
             unguessed.add(corpus)
         leans = leanings(unguessed.tallies(), settings.method == "paper")
@@ -79,13 +109,24 @@ def measure(tables: Tables, settings: Settings, lexicon: Lexicon, scratch: Scrat
     return Measured(findings, counts.evidence(), people, overview.totals(people), [overview.whole, *groups])
 
 
+def _measures(tables: Tables, settings: Settings, scheme: Scheme) -> list[Measure]:
+    measures = _PAPER if settings.method == "paper" else (*_DEFAULT, *activities.measures(scheme))
+    return [item for item in measures if not item.needs or item.needs(tables)]
+
+
 class _Counts:
     """Every measure of a method, for every grouping that it is given for."""
 
     def __init__(
-        self, settings: Settings, groupings: list[Grouping], scratch: Scratch, keeps_evidence: bool = True
+        self,
+        measures: list[Measure],
+        settings: Settings,
+        groupings: list[Grouping],
+        scratch: Scratch,
+        keeps_evidence: bool = True,
     ) -> None:
-        self._measures = _PAPER if settings.method == "paper" else _DEFAULT
+        self._measures = measures
+        self._waiting: dict[str, list[pl.DataFrame]] = defaultdict(list)
         self._words = [] if settings.method == "paper" else [WordCounter(it, scratch) for it in _WORD_BY_WORD]
         self._whole, *by_field = (
             [
@@ -100,6 +141,11 @@ class _Counts:
     def add(self, corpus: Corpus) -> None:
         for item in self._measures:
             selected = item.select(corpus)
+            if item.gather:
+                self._waiting[item.name].append(selected)
+                if not corpus.ends_chunk:
+                    continue
+                selected = item.gather(pl.concat(self._waiting.pop(item.name)), corpus)
             for counter in (*self._whole, *self._grouped):
                 if counter.measure is item:
                     counter.add(selected)
@@ -131,10 +177,18 @@ def _corpora(
 ) -> Iterator[Corpus]:
     people = People(tables, settings)
     for chunk in tables.chunks():
-        for mentions in map(people.prepared, chunk.batches()):
-            groups = [grouping.numbers(mentions, places, chunk) for grouping in groupings]
-            unit = _unit(mentions, places, chunk, settings.cluster_by)
-            yield Corpus(mentions.with_columns(*groups, unit=unit), chunk, settings, lexicon)
+        place = partial(_placed, places, groupings, settings.cluster_by, chunk)
+        rows_left = chunk.span("mentions")[1]
+        for batch in chunk.batches():
+            rows_left -= batch.height
+            yield Corpus(place(people.prepared(batch)), chunk, settings, lexicon, not rows_left, place)
+
+
+def _placed(
+    places: Places, groupings: list[Grouping], cluster_by: str | None, chunk: Chunk, rows: pl.DataFrame
+) -> pl.DataFrame:
+    groups = [grouping.numbers(rows, places, chunk) for grouping in groupings]
+    return rows.with_columns(*groups, unit=_unit(rows, places, chunk, cluster_by))
 
 
 def _unit(mentions: pl.DataFrame, places: Places, chunk: Chunk, field: str | None) -> pl.Expr:

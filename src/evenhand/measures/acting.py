@@ -3,7 +3,7 @@
 import polars as pl
 
 from evenhand.english import wordlists
-from evenhand.measures.base import Corpus, Measure, by_category
+from evenhand.measures.base import Corpus, Measure, at_verb, by_category
 from evenhand.schema.findings import Wording
 
 
@@ -11,7 +11,7 @@ def _select(corpus: Corpus) -> pl.DataFrame:
     is_action = ~pl.col("verb").str.to_lowercase().is_in(wordlists.words("state-verbs.tsv"))
     role = pl.col("role")
     return by_category(
-        corpus.mentions.filter(is_action),
+        at_verb(corpus.mentions.filter(is_action)),
         role.is_in(["subject", "agent"]),
         role.is_in(["object", "passive-subject"]),
     )

@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from evenhand.measures.base import Corpus, Measure, by_category
+from evenhand.measures.base import Corpus, Measure, at_verb, by_category
 from evenhand.schema.findings import Wording
 
 
 def _select(corpus: Corpus) -> pl.DataFrame:
-    subjects = corpus.mentions.filter(pl.col("role") == "subject")
+    subjects = at_verb(corpus.mentions.filter(pl.col("role") == "subject"))
     verb = pl.col("verb").str.to_lowercase()
     return by_category(subjects, verb.is_in(corpus.lexicon["low"]), verb.is_in(corpus.lexicon["high"]))
 

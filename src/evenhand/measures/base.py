@@ -1,15 +1,18 @@
 """What every measure is given, and what it hands back."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import polars as pl
 
 from evenhand.measures.agency_lexicon import Lexicon
-from evenhand.schema.chunks import Chunk
+from evenhand.schema.chunks import Chunk, Tables
 from evenhand.schema.findings import Wording
 from evenhand.schema.settings import Settings
+
+_ACTS = pl.List(pl.Struct({"verb": pl.String, "objects": pl.List(pl.String), "offset": pl.Int64}))
+OFFSETS = pl.col("offsets").str.split(" ").cast(pl.List(pl.Int64))
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class Corpus:
     chunk: Chunk
     settings: Settings
     lexicon: Lexicon
+    ends_chunk: bool
+    place: Callable[[pl.DataFrame], pl.DataFrame]
+    """Gives other rows with a `document`, `start` and `person` the groups and the unit that mentions have."""
 
     @property
     def follows_paper(self) -> bool:
@@ -33,6 +39,13 @@ class Corpus:
     def appearances(self) -> pl.DataFrame:
         """Each person's first mention in each sentence."""
         return self.mentions.filter(pl.struct("document", "sentence_start", "person").is_first_distinct())
+
+    @cached_property
+    def acts(self) -> pl.DataFrame:
+        """A mention once for each of its acts, with the act's `verb`, `objects` and `word_start`."""
+        doers = self.mentions.filter(pl.col("acts") != "[]").drop("verb")
+        acts = doers.with_columns(act=pl.col("acts").str.json_decode(_ACTS)).explode("act").unnest("act")
+        return acts.with_columns(word_start=pl.col("start") + pl.col("offset"))
 
     @cached_property
     def sentences(self) -> pl.DataFrame:
@@ -47,9 +60,16 @@ class Measure:
     wording: Wording
     select: Callable[[Corpus], pl.DataFrame]
     """The mentions that count, of every gender. For a two-by-two table, a column `feature` is true for
-    those in the first category. An integer column `unit` replaces the person as the independent unit."""
+    those in the first category. An integer column `unit` replaces the person as the independent unit, and
+    `word_start` locates a word to mark beside the mention."""
     once_per_person: bool = False
     """Count a person once in each group, and in the first category if any of their mentions is."""
+    terms: Mapping[str, Wording] = field(default_factory=dict)
+    """For a measure that gives a finding for each value of a column `term`."""
+    gather: Callable[[pl.DataFrame, Corpus], pl.DataFrame] | None = None
+    """For a measure that must see documents whole: from all that it selected in a chunk, to what counts."""
+    needs: Callable[[Tables], bool] | None = None
+    """Whether the tables can give this measure. An older folder lacks some labels, and must not show 0."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +84,10 @@ class WordMeasure:
     prior: float | None = None
     keeps_capitals: bool = False
     """A term that always has a capital mid-sentence, such as "French", gets it back."""
+
+
+def at_verb(mentions: pl.DataFrame) -> pl.DataFrame:
+    return mentions.with_columns(word_start=pl.col("start") + OFFSETS.list.first())
 
 
 def by_category(mentions: pl.DataFrame, first: pl.Expr, second: pl.Expr) -> pl.DataFrame:

@@ -6,6 +6,7 @@ Each chunk is boiled down to a few numbers for each person, and only those are b
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -14,12 +15,13 @@ from numpy.typing import NDArray
 from evenhand.measures.base import Measure
 from evenhand.measures.repeats import first_of_each, numbered
 from evenhand.schema.chunks import Chunk, streamed
-from evenhand.schema.findings import EVIDENCE
+from evenhand.schema.findings import EVIDENCE, Wording
 from evenhand.schema.mentions import GENDERS
 from evenhand.schema.places import NO_VALUE, Places
+from evenhand.stats.balance import cell_keys
 from evenhand.stats.inference import Units
 from evenhand.stats.phrasing import percent
-from evenhand.stats.verdicts import Tally, cell_keys
+from evenhand.stats.verdicts import Tally
 from evenhand.storage.scratch import Scratch
 
 IS_GENDERED = pl.col("gender").is_in(["female", "male"])
@@ -56,7 +58,7 @@ class Grouping:
 
 
 class Counter:
-    """One measure for one grouping."""
+    """One measure for one grouping. Where the measure has terms, `group` numbers each term of each group."""
 
     def __init__(self, measure: Measure, grouping: Grouping, scratch: Scratch, keeps_evidence: bool) -> None:
         self.measure = measure
@@ -66,13 +68,15 @@ class Counter:
         self._categories = list(measure.wording.labels)
         self._keys = [f"{gender}:{name}" for gender in GENDERS for name in self._categories] or list(GENDERS)
         self._cells: list[pl.LazyFrame] = []
+        self._terms: list[str | None] = [*measure.terms] or [None]
 
     def add(self, selected: pl.DataFrame) -> None:
         is_once = self.measure.once_per_person
         rows = (as_people(selected) if is_once else selected).select(
             *("row", "person", "unit", "name", "document", "start"),
             pl.col("gender").cast(pl.Enum(GENDERS)),
-            group=self._grouping.column,
+            word_start(selected),
+            group=self._group(),
             count=self._key().cast(pl.Enum(self._keys)),
             feature=pl.col("feature").fill_null(False) if self._categories else pl.lit(True),
             guesses=IS_GUESS.cast(pl.UInt32),
@@ -88,7 +92,7 @@ class Counter:
         self._cells.append(self._scratch.keep(cells))
 
     def tallies(self) -> Iterator[Tally]:
-        """One for every group, even an empty one."""
+        """One for every group, even an empty one, but for a term only in the groups that have it."""
         columns = ["group", "person", "unit", "gender", "count", "len", "guesses"]
         if self.measure.once_per_person:
             cells = self._without_repeats(streamed(pl.concat(self._cells).select(*columns, "feature", "row")))
@@ -99,18 +103,31 @@ class Counter:
         people, notes = self._people(cells)
         units = _units(cells.filter(IS_GENDERED), cell_keys(self._categories), self._keys)
         del cells
-        for number, group in enumerate(self._grouping.groups):
+        for number, (group, term) in enumerate(product(self._grouping.groups, self._terms)):
+            if term and self._grouping.by and not counts[number].any():
+                continue
             yield Tally(
                 self.measure.name,
-                self.measure.wording,
+                self._wording(number),
                 dict(zip(self._keys, counts[number].tolist(), strict=True)),
                 units.get(number),
                 self._grouping.by,
                 group,
+                term,
                 people=dict(zip(GENDERS, people[number].tolist(), strict=True)),
                 name_guesses=int(guesses[number]),
                 note=notes.get(number, ""),
             )
+
+    def _group(self) -> pl.Expr:
+        group = pl.col(self._grouping.column)
+        if not self.measure.terms:
+            return group
+        term = pl.col("term").cast(pl.Enum(list(self.measure.terms))).to_physical()
+        return (group * len(self._terms) + term).cast(pl.UInt32)
+
+    def _wording(self, group: int) -> Wording:
+        return self.measure.terms.get(self._terms[group % len(self._terms)] or "", self.measure.wording)
 
     def _key(self) -> pl.Expr:
         gender = pl.col("gender")
@@ -132,14 +149,17 @@ class Counter:
         return kept.drop("feature", "row")
 
     def _as_evidence(self, rows: pl.LazyFrame) -> pl.LazyFrame:
-        group = pl.col("group").replace_strict(range(len(self._grouping.labels)), self._grouping.labels)
-        return as_evidence(rows.with_columns(group, term=None), self.measure.name, self._grouping.by)
+        number, terms = pl.col("group"), pl.Series(self._terms, dtype=pl.String)
+        group = (number // len(terms)).replace_strict(
+            range(len(self._grouping.labels)), self._grouping.labels
+        )
+        term = (number % len(terms)).replace_strict(range(len(terms)), terms)
+        return as_evidence(rows.with_columns(group=group, term=term), self.measure.name, self._grouping.by)
 
     def _by_group(self, rows: pl.DataFrame, column: str, keys: Sequence[str], summed: str) -> Units:
         """A row for each group, and a column for each key."""
-        return _sums(
-            rows["group"].to_numpy(), len(self._grouping.labels), rows[column], len(keys), rows[summed]
-        )
+        groups = len(self._grouping.labels) * len(self._terms)
+        return _sums(rows["group"].to_numpy(), groups, rows[column], len(keys), rows[summed])
 
     def _people(self, cells: pl.DataFrame) -> tuple[Units, dict[int, str]]:
         """How many of each gender each group has, and a note on those who dominate one."""
@@ -163,7 +183,7 @@ class Counter:
         notes: dict[int, str] = {}
         for group, gender, person, share in dominant.select("group", "gender", "person", "share").iter_rows():
             who = f"One person, {names[person]}," if names[person] else "One person"
-            note = f"{who} accounts for {percent(share)} of the {gender} {self.measure.wording.unit}."
+            note = f"{who} accounts for {percent(share)} of the {gender} {self._wording(group).unit}."
             notes[group] = f"{notes.get(group, '')} {note}".strip()
         return notes
 
@@ -171,6 +191,12 @@ class Counter:
 def as_people(mentions: pl.DataFrame) -> pl.DataFrame:
     """With the gender and evidence of the person in place of the mention's."""
     return mentions.with_columns(gender="person_gender", evidence="person_evidence")
+
+
+def word_start(rows: pl.DataFrame) -> pl.Expr:
+    return (
+        pl.col("word_start") if "word_start" in rows.columns else pl.lit(None, pl.Int64).alias("word_start")
+    )
 
 
 def as_evidence(rows: pl.LazyFrame, measure: str, by: str | None) -> pl.LazyFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from evenhand.measures.base import Corpus, WordMeasure
-from evenhand.measures.counting import IS_GENDERED, IS_GUESS, as_evidence, as_people
+from evenhand.measures.counting import IS_GENDERED, IS_GUESS, as_evidence, as_people, word_start
 from evenhand.measures.repeats import first_of_each
 from evenhand.schema.chunks import streamed
 from evenhand.schema.mentions import GENDERS
@@ -36,6 +36,7 @@ class WordCounter:
             "document",
             "start",
             pl.col("gender").cast(pl.Enum(GENDERS)),
+            word_start(selected),
             guess=IS_GUESS,
         )
         self._people.append(self._scratch.keep(_first(rows.select("person", "unit", "gender"), "person")))

@@ -3,16 +3,17 @@
 import polars as pl
 
 from evenhand.english import wordlists
-from evenhand.measures.base import Corpus, WordMeasure
+from evenhand.measures.base import OFFSETS, Corpus, WordMeasure
 from evenhand.schema.findings import Wording
 
 
 def _select(corpus: Corpus) -> pl.DataFrame:
     described = corpus.mentions.filter(pl.col("modifiers").list.len() > 0)
+    offset = OFFSETS.list.get("number", null_on_oob=True)
     words = (
-        described.with_columns(term="modifiers")
-        .explode("term")
-        .with_columns(pl.col("term").str.to_lowercase())
+        described.with_columns(term="modifiers", number=pl.int_ranges(1, pl.col("modifiers").list.len() + 1))
+        .explode("term", "number")
+        .with_columns(pl.col("term").str.to_lowercase(), word_start=pl.col("start") + offset)
     )
     term = pl.col("term")
     return words.filter(term.str.contains(r"^\p{L}{2}"), ~term.is_in(wordlists.words("not-describing.tsv")))

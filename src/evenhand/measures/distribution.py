@@ -11,6 +11,7 @@ MEASURE = Measure(
         male="Men and boys are mentioned more often than women and girls.",
         female="Women and girls are mentioned more often than men and boys.",
         advice="See where the gap is widest, and whether the subject calls for it there.",
+        statement="get {count} mentions",
     ),
     lambda corpus: corpus.mentions,
 )

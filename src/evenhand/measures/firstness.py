@@ -56,6 +56,7 @@ MEASURE = Measure(
         male="In pairs such as “boys and girls”, the male word usually comes first.",
         female="In pairs such as “girls and boys”, the female word usually comes first.",
         advice="Vary the order.",
+        statement="come first in {count} pairs such as “boys and girls”",
     ),
     _select,
 )

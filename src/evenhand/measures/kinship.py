@@ -27,6 +27,7 @@ MEASURE = Measure(
         female="Women are more often shown through their family, as in “her son”.",
         labels={"kin": "about a relative", "other": "about something else"},
         advice="Read the family phrases. Are these people also shown with work and ideas of their own?",
+        statement="are tied to a relative in {count} phrases such as “her son” or “his plan”",
     ),
     _select,
 )

@@ -23,6 +23,7 @@ MEASURE = Measure(
         female="Women are more often called by a noun, such as “his wife”, and men by name.",
         labels={"noun": "by a common noun", "name": "by name"},
         advice="Read the nouns, and name the people whose names are known.",
+        statement="go by a noun, not a name, in {count} references",
     ),
     _select,
 )

@@ -33,6 +33,20 @@ MEASURE = Measure(
     once_per_person=True,
 )
 
+JOBS = Measure(
+    "jobs",
+    Wording(
+        title="People with a job or role",
+        unit="people with a job or role",
+        male="More men than women are given a job or a public role.",
+        female="More women than men are given a job or a public role.",
+        advice="Where the people are invented, share the jobs out.",
+        statement="are {count} people with a job or a public role",
+    ),
+    lambda corpus: _with_occupations(corpus).drop_nulls("term"),
+    once_per_person=True,
+)
+
 WORDS = WordMeasure(
     "occupation-words",
     Wording(

@@ -3,13 +3,13 @@
 import polars as pl
 
 from evenhand.english import wordlists
-from evenhand.measures.base import Corpus, Measure
+from evenhand.measures.base import Corpus, Measure, at_verb
 from evenhand.schema.findings import Wording
 
 
 def _select(corpus: Corpus) -> pl.DataFrame:
     subjects = corpus.mentions.filter(pl.col("role") == "subject", pl.col("verb").is_not_null())
-    return subjects.with_columns(
+    return at_verb(subjects).with_columns(
         feature=pl.col("verb").str.to_lowercase().is_in(wordlists.words("speech-verbs.tsv"))
     )
 
@@ -17,7 +17,7 @@ def _select(corpus: Corpus) -> pl.DataFrame:
 MEASURE = Measure(
     "speech",
     Wording(
-        title="Who speaks",
+        title="Verbs of speech",
         unit="subjects",
         male="When men appear, they are more likely than women to speak or be quoted.",
         female="When women appear, they are more likely than men to speak or be quoted.",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from spacy.tokens import Doc
 
 from evenhand.people import context, gender, nonbinary
+from evenhand.people.acts import acts_of, offsets_of
 from evenhand.people.animals import is_animal
 from evenhand.people.chains import find_chains
 from evenhand.people.parsing import parse
@@ -64,6 +65,8 @@ def mentions_of(document: Document, scores: Scores, settings: Settings) -> list[
                     modifiers=context.modifiers(reference),
                     titles=list(reference.name.titles) if reference.name else [],
                     joined_to=None if partner is None else starts.get(partner.i),
+                    acts=acts_of(reference, starts),
+                    offsets=offsets_of(reference, [verb, *context.modifiers(reference)]),
                 )
             )
     return sorted(mentions, key=lambda mention: mention.start)

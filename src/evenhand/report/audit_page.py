@@ -11,9 +11,11 @@ import polars as pl
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.drawer import Drawer
 from evenhand.report.figures import Figures
+from evenhand.report.first_screen import FirstScreen
 from evenhand.report.frame import write_page
-from evenhand.report.listings import list_cast, list_flags
+from evenhand.report.listings import MAX_STORIES, list_cast, list_flags, list_main_characters
 from evenhand.report.passages import EVIDENCE_NAMES, Excerpts
+from evenhand.report.review_table import review_genders, review_rows
 from evenhand.report.spreadsheet import MAX_ROWS
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import height
@@ -29,7 +31,7 @@ class AuditPage:
     def __init__(self, results: Results, excerpts: Excerpts) -> None:
         self._results, self._excerpts = results, excerpts
         self._drawer = Drawer()
-        self._counts = Counts(results, excerpts.mentions, self._drawer)
+        self._counts = Counts(results, excerpts, self._drawer)
         self.figures = Figures(results.findings, self._counts)
 
     def write(self, path: Path) -> None:
@@ -48,6 +50,7 @@ class AuditPage:
                 ),
             ]
         )
+        rows = review_rows(results.findings)
         write_page(
             path,
             "audit.html",
@@ -57,6 +60,12 @@ class AuditPage:
             files=len(results.tables.sources),
             items=height(results.documents.filter("is_record")),
             figures=self.figures,
+            first=FirstScreen(results.findings, counts),
+            table_rows=rows,
+            table_genders=review_genders(rows),
+            count_of=counts.of,
+            main_characters=list_main_characters(results, counts),
+            most_stories=MAX_STORIES,
             cast=list_cast(results, counts),
             flags=list_flags(results, self._excerpts, self._drawer),
             mentions=mentions,

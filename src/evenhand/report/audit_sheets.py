@@ -6,6 +6,7 @@ import polars as pl
 
 from evenhand.report.drawer import Passage
 from evenhand.report.passages import Excerpts
+from evenhand.report.review_table import review_sheet
 from evenhand.report.spreadsheet import MAX_ROWS, Beginning
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import Chunk, height, streamed
@@ -19,13 +20,6 @@ _FLAGS = (
 
 
 def audit_sheets(results: Results, excerpts: Excerpts) -> dict[str, pl.DataFrame | Beginning]:
-    people = results.cast.head(MAX_ROWS).select(
-        *("name", "gender", "evidence", "cue", "mentions", "named", "animal"),
-        first_document="document",
-        first_chapter="chapter",
-        first_page="page",
-        person="person",
-    )
     flags = [
         _flags(rows, chunk, excerpts, results.settings.by) for chunk, rows in excerpts.first_flags(MAX_ROWS)
     ]
@@ -33,17 +27,29 @@ def audit_sheets(results: Results, excerpts: Excerpts) -> dict[str, pl.DataFrame
         "Findings": Beginning(
             findings_sheet(results.findings[:MAX_ROWS]), len(results.findings), "audit.json"
         ),
-        "People": Beginning(streamed(people), height(results.cast), "cast.parquet"),
+        "People": Beginning(_people(results, excerpts), height(results.cast), "cast.parquet"),
         "Flags": Beginning(
             pl.concat(flags) if flags else pl.DataFrame(schema=_FLAGS), len(excerpts.flags), "flags.parquet"
         ),
+        "Counts": review_sheet(results.findings),
     }
 
 
 def findings_sheet(findings: Iterable[Finding]) -> pl.DataFrame:
     table = flat_findings(findings)
     return table.select(
-        *("measure", "by", "group", "term", "verdict", "summary", "detail", "counted"),
+        *(
+            "measure",
+            "by",
+            "group",
+            "term",
+            "balance",
+            "statement",
+            "verdict",
+            "summary",
+            "detail",
+            "counted",
+        ),
         pl.col("rest").alias("the rest"),
         pl.col("^(female|male|nonbinary|unknown)(_rest)?$").name.map(lambda name: name.replace("_", ", ")),
         "odds_ratio",
@@ -53,6 +59,30 @@ def findings_sheet(findings: Iterable[Finding]) -> pl.DataFrame:
         pl.col("depends_on_name_guess").alias("depends on first names"),
         "note",
     )
+
+
+def _people(results: Results, excerpts: Excerpts) -> pl.DataFrame:
+    """With every group of each field in which the person is mentioned."""
+    people = streamed(
+        results.cast.head(MAX_ROWS).select(
+            *("name", "gender", "evidence", "cue", "mentions", "named", "animal"),
+            first_document="document",
+            first_chapter="chapter",
+            first_page="page",
+            person="person",
+        )
+    )
+    for field in results.settings.by:
+        pieces = []
+        for chunk in results.tables.chunks():
+            rows = chunk.read("mentions", "document", "start", "person").join(
+                people, on="person", how="semi", maintain_order="left"
+            )
+            groups = excerpts.places.locate(rows, field, chunk).alias(f"by {field}")
+            pieces.append(rows.select("person", groups).unique(maintain_order=True))
+        listed = pl.concat(pieces).group_by("person").agg(pl.all().unique(maintain_order=True).str.join("; "))
+        people = people.join(listed, on="person", how="left", maintain_order="left")
+    return people
 
 
 def _flags(table: pl.DataFrame, chunk: Chunk, excerpts: Excerpts, fields: Iterable[str]) -> pl.DataFrame:

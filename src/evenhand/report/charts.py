@@ -19,6 +19,7 @@ class Bar:
     counts: Mapping[str, Count | int]
     verdict: str | None = None
     note: str = ""
+    balance: str | None = None
 
     @property
     def female_share(self) -> float | None:
@@ -86,6 +87,7 @@ class Estimate:
     """The id of the part of the page that explains this row."""
     counts: Mapping[str, tuple[Count | int, Count | int]] = field(default_factory=dict)
     """By gender, the things with the feature and the rest."""
+    balance: str | None = None
 
     @property
     def shown(self) -> float | None:

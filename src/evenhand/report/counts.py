@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from evenhand.report.drawer import Count, Drawer, Rows, Source
+from evenhand.report.drawer import Count, Drawer, Passage, Rows
 from evenhand.report.filters import label, sentence_case
+from evenhand.report.passages import Excerpts, passage_number
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import streamed
 from evenhand.schema.findings import Finding
@@ -16,6 +17,8 @@ from evenhand.schema.findings import Finding
 _KEY = ("measure", "by", "group", "term", "count")
 _RANK = (pl.col("document").hash() ^ pl.col("start").hash(1)).hash(2) / 2.0**64
 """Each mention's place in one random order, from 0 to 1, so that samples of overlapping lists overlap too."""
+_PASSAGE = passage_number(pl.col("row"), pl.col("word_start") - pl.col("start")).alias("row")
+_MOST_EXAMPLES = 300
 
 
 def group_name(by: str | None, group: str | None) -> str:
@@ -27,8 +30,8 @@ def group_name(by: str | None, group: str | None) -> str:
 class Counts:
     """Makes the numbers that a reader can open. Their mentions are looked up together, at the end."""
 
-    def __init__(self, results: Results, mentions: Source, drawer: Drawer) -> None:
-        self._results, self._mentions, self._drawer = results, mentions, drawer
+    def __init__(self, results: Results, excerpts: Excerpts, drawer: Drawer) -> None:
+        self._results, self._mentions, self._drawer = results, excerpts.mentions, drawer
         self._of_findings: dict[tuple[str | None, ...], Count] = {}
         self._of_conditions: list[tuple[Count, pl.Expr]] = []
 
@@ -39,6 +42,15 @@ class Counts:
         if (name := (*finding.identity, key)) not in self._of_findings:
             self._of_findings[name] = self._promise(_title(finding, key), total)
         return self._of_findings[name]
+
+    def examples(self, finding: Finding, key: str | None, most: int = _MOST_EXAMPLES) -> list[Passage]:
+        """The first passages behind one count of a finding, or behind any."""
+        wanted = (*finding.identity, key) if key else finding.identity
+        is_its = (pl.col(name).eq_missing(value) for name, value in zip(_KEY, wanted, strict=False))
+        places = streamed(self._results.evidence.filter(*is_its).head(most)).lazy()
+        mentions = self._results.mentions.select("document", "start").with_row_index("row")
+        found = streamed(mentions.join(places, on=["document", "start"]).select(_PASSAGE))
+        return [passage.clipped() for passage in self._mentions.take(found["row"].sort().to_numpy())]
 
     def where(self, conditions: Sequence[tuple[str, pl.Expr]]) -> list[Count]:
         """For each title, the mentions that meet a condition."""
@@ -71,17 +83,19 @@ class Counts:
             orient="row",
         )
         evidence = self._results.evidence.join(lists.lazy(), on=_KEY, nulls_equal=True, maintain_order="left")
-        evidence = evidence.filter(pl.col("share") > _RANK).select("list", "document", "start")
+        evidence = evidence.filter(pl.col("share") > _RANK).select("list", "document", "start", "word_start")
         sampled = streamed(evidence)
         pieces = []
         for chunk in self._results.tables.chunks():
             mentions = chunk.read("mentions", "document", "start", "person", "evidence", "animal")
             mentions = mentions.with_columns(rank=_RANK)
             places = mentions.unique(["document", "start"], keep="first")
-            pieces.append(sampled.join(places, on=["document", "start"]).select("list", "row", "rank"))
+            pieces.append(sampled.join(places, on=["document", "start"]).select("list", _PASSAGE, "rank"))
             pieces += [
                 mentions.filter(condition, pl.col("rank") < share(count)).select(
-                    pl.lit(count.key, pl.Int32).alias("list"), "row", "rank"
+                    pl.lit(count.key, pl.Int32).alias("list"),
+                    passage_number(pl.col("row"), pl.lit(0)).alias("row"),
+                    "rank",
                 )
                 for count, condition in self._of_conditions
             ]

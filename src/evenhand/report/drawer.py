@@ -40,6 +40,21 @@ class Passage(NamedTuple):
     document: str = ""
     offset: int = 0
     """Of the highlight in its document."""
+    word: tuple[int, int] | None = None
+    """A second highlight: the verb or the describing word that was counted."""
+
+    @property
+    def counted(self) -> str:
+        return self.text[slice(*self.word or (self.start, self.end))]
+
+    def pieces(self) -> Iterator[tuple[str, str]]:
+        """The text in order, each piece with its kind: "", "person" or "word"."""
+        done = 0
+        for start, end, kind in sorted([(self.start, self.end, "person"), (*(self.word or (0, 0)), "word")]):
+            if done <= start < end:
+                yield from ((self.text[done:start], ""), (self.text[start:end], kind))
+                done = end
+        yield self.text[done:], ""
 
     def clipped(self) -> "Passage":
         """Cut a run-on sentence, such as a table read as text, down to the highlight's surroundings."""
@@ -50,7 +65,9 @@ class Passage(NamedTuple):
         before, after = "…" if first else "", "…" if last < len(self.text) else ""
         shift = len(before) - first
         text = before + self.text[first:last] + after
-        return self._replace(text=text, start=self.start + shift, end=self.end + shift)
+        is_kept = self.word and first <= self.word[0] and self.word[1] <= last
+        word = (self.word[0] + shift, self.word[1] + shift) if self.word and is_kept else None
+        return self._replace(text=text, start=self.start + shift, end=self.end + shift, word=word)
 
 
 @dataclass(frozen=True)
@@ -169,6 +186,7 @@ def _packed(passages: list[Passage]) -> dict[str, Any]:
         (
             *(pool[passage.text], passage.start, passage.end, pool[passage.place], pool[passage.note]),
             *(pool[passage.facets], pool[passage.person], pool[passage.document], passage.offset),
+            *(passage.word or ()),
         )
         for passage in passages
     ]

@@ -2,18 +2,20 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from evenhand.english.plurals import plural
 from evenhand.report.charts import Bar, Bars, Chart, Estimate, Forest, Share, Shares
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.filters import label, sentence_case
-from evenhand.schema.findings import Finding
+from evenhand.schema.findings import OF_TURNS, Finding
 from evenhand.schema.mentions import GENDERS
 
 BALANCE = ("distribution", "distinct-people")
+_CATEGORISED = ("activities", "traits")
 MAX_BALANCE_GROUPS = 200
 MAX_MEASURE_GROUPS = 40
 MAX_WORDS = 20
@@ -31,6 +33,36 @@ class Breakdown:
     findings: list[Finding]
     """All of them; the chart may show fewer."""
 
+    @property
+    def name(self) -> str:
+        """Fit for a file."""
+        first = self.findings[0]
+        return _UNSAFE.sub("-", " ".join(filter(None, (first.measure, first.term, "by", self.by[:60]))))
+
+    @property
+    def id(self) -> str:
+        return f"groups-{self.name}"
+
+    @property
+    def gist(self) -> str:
+        """A group that was too small to test is never said to show no difference."""
+        balances = Counter(finding.balance for finding in self.findings)
+        described = ", ".join(f"{count:,} {balance}" for balance, count in balances.most_common())
+        tested = [finding for finding in self.findings if finding.verdict != _TOO_FEW]
+        if not tested:
+            return f"{described}. None has enough people to rule out chance."
+        clear = sum(finding.leans for finding in tested)
+        groups = plural(len(tested), "group")
+        return f"{described}. Unlikely to be chance in {clear:,} of the {groups} with enough people to tell."
+
+
+@dataclass(frozen=True)
+class Tallies:
+    """Some plain counts of the whole text, with their breakdowns."""
+
+    chart: Bars
+    breakdowns: list[Breakdown]
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -46,45 +78,39 @@ class Figures:
 
     def __init__(self, findings: list[Finding], counts: Counts) -> None:
         self._counts = counts
-        self._whole = [finding for finding in findings if not finding.by and not finding.term]
-        self._groups: dict[str, dict[str, list[Finding]]] = defaultdict(lambda: defaultdict(list))
+        self._whole = [finding for finding in findings if not finding.by and not finding.is_of_a_word]
+        self._groups: dict[tuple[str, str | None], dict[str, list[Finding]]] = defaultdict(dict)
         self._words: dict[str, list[Finding]] = defaultdict(list)
         for finding in findings:
-            if finding.term:
+            if finding.is_of_a_word:
                 self._words[finding.measure].append(finding)
             elif finding.by:
-                self._groups[finding.measure][finding.by].append(finding)
+                self._groups[finding.measure, finding.term].setdefault(finding.by, []).append(finding)
 
     @cached_property
-    def panels(self) -> dict[str, Panel]:
-        return {finding.measure: self._panel(finding) for finding in self._whole}
-
-    @property
     def portrayal(self) -> list[Panel]:
-        """Every measure but the head counts: clear differences first, and last those with too few to tell."""
-        panels = [panel for measure, panel in self.panels.items() if measure not in BALANCE]
-        return sorted(panels, key=lambda panel: (not panel.finding.leans, panel.finding.verdict == _TOO_FEW))
+        """The uneven first, and last those with too little to go on."""
+        panels = [self._panel(finding) for finding in self._whole if _is_portrayal(finding)]
+        return sorted(
+            panels,
+            key=lambda it: (
+                not it.finding.is_uneven,
+                it.finding.balance == "too little",
+                not it.finding.leans,
+            ),
+        )
 
     @property
-    def highlights(self) -> list[Panel]:
-        """The clear differences that the headline does not already give, the surest to be large first."""
-        leaning = [panel for panel in self.portrayal if panel.finding.leans]
-        leaning.sort(key=lambda panel: _least_effect(panel.finding), reverse=True)
-        mentions, people = (self.panels[measure] for measure in BALANCE)
-        adds = people.finding.leans and people.finding.verdict != mentions.finding.verdict
-        return [people, *leaning] if adds else leaning
-
-    @property
-    def local_differences(self) -> list[Finding]:
+    def local_differences(self) -> list[tuple[Finding, Breakdown]]:
         """Groups that lean where the whole text does not, or not the same way."""
         found = [
-            finding
+            (finding, breakdown)
             for panel in self.portrayal
             for breakdown in panel.breakdowns
             for finding in breakdown.findings
             if finding.leans and finding.verdict != panel.finding.verdict
         ]
-        return sorted(found, key=_least_effect, reverse=True)
+        return sorted(found, key=lambda pair: _least_effect(pair[0]), reverse=True)[:3]
 
     @property
     def lopsided(self) -> list[Bar]:
@@ -92,15 +118,28 @@ class Figures:
 
         A chapter about one hero counts, although one person is too few for it to lean.
         """
-        groups = next(iter(self._groups["distribution"].values()), [])
+        groups = next(iter(self._groups["distribution", None].values()), [])
         uneven = [group for group in groups if group.leans or _unevenness(group) >= 3]
         uneven.sort(key=_unevenness, reverse=True)
         return [self._bar(finding) for finding in uneven[:3]] if len(groups) > 1 else []
 
     @cached_property
-    def totals(self) -> Bars:
-        whole = [finding for finding in self._whole if finding.measure in BALANCE]
-        return Bars("Balance in the whole text", [self._bar(finding) for finding in whole], "Whole text")
+    def totals(self) -> Tallies:
+        """Every plain count that has no section of its own."""
+        elsewhere = (*OF_TURNS, *_CATEGORISED)
+        return self._tallies("Who is there", lambda it: it.measure not in elsewhere and not _is_portrayal(it))
+
+    @cached_property
+    def speech(self) -> Tallies:
+        return self._tallies("Who speaks", lambda finding: finding.measure in OF_TURNS)
+
+    @cached_property
+    def activities(self) -> Tallies:
+        return self._tallies("Activities", lambda finding: finding.measure == "activities")
+
+    @cached_property
+    def traits(self) -> Tallies:
+        return self._tallies("Traits", lambda finding: finding.measure == "traits")
 
     @cached_property
     def forest(self) -> Forest:
@@ -110,7 +149,11 @@ class Figures:
             feature = panel.chart.feature if isinstance(panel.chart, Shares) else finding.unit
             note = "; ".join(filter(None, (sentence_case(feature), _caveat(finding))))
             estimate = finding.odds_ratio, finding.interval, finding.verdict
-            rows.append(Estimate(finding.title, *estimate, note, link=f"measure-{finding.measure}"))
+            rows.append(
+                Estimate(
+                    finding.title, *estimate, note, link=f"measure-{finding.measure}", balance=finding.balance
+                )
+            )
         return Forest("How women and men are portrayed", rows, low=_SIDES["low"], high=_SIDES["high"])
 
     @cached_property
@@ -128,22 +171,35 @@ class Figures:
 
     def named(self) -> Iterator[tuple[str, Chart]]:
         """Every chart, with a name fit for a file."""
-        yield "balance", self.totals
         yield "odds-ratios", self.forest
         yield "occupation-words", self.occupations.chart
         yield "describing-words", self.descriptions.chart
-        for measure, panel in self.panels.items():
-            if measure not in BALANCE:
-                yield measure, panel.chart
-            for breakdown in panel.breakdowns:
-                yield f"{measure}-by-{_UNSAFE.sub('-', breakdown.by)[:60]}", breakdown.chart
+        parts: dict[str, Panel | Tallies] = {
+            "balance": self.totals,
+            "dialogue": self.speech,
+            "activities": self.activities,
+            "traits": self.traits,
+            **{panel.finding.measure: panel for panel in self.portrayal},
+        }
+        for name, part in parts.items():
+            yield name, part.chart
+            yield from ((breakdown.name, breakdown.chart) for breakdown in part.breakdowns)
+
+    def _tallies(self, title: str, belongs: Callable[[Finding], bool]) -> Tallies:
+        found = [
+            it for it in self._whole if belongs(it) and (it.measure in BALANCE or any(it.counts.values()))
+        ]
+        breakdowns = [breakdown for finding in found for breakdown in self._breakdowns(finding)]
+        return Tallies(Bars(title, [self._bar(finding) for finding in found], "Counted"), breakdowns)
 
     def _panel(self, finding: Finding) -> Panel:
         chart = (
             self._shares(finding) if finding.labels else Bars(finding.title, [self._bar(finding)], "Counted")
         )
-        breakdowns = [self._breakdown(by, groups) for by, groups in self._groups[finding.measure].items()]
-        return Panel(finding, chart, breakdowns)
+        return Panel(finding, chart, self._breakdowns(finding))
+
+    def _breakdowns(self, whole: Finding) -> list[Breakdown]:
+        return [self._breakdown(by, groups) for by, groups in self._groups[whole.measure, whole.term].items()]
 
     def _breakdown(self, by: str, findings: list[Finding]) -> Breakdown:
         first = findings[0]
@@ -157,14 +213,15 @@ class Figures:
         return Breakdown(by, chart, findings)
 
     def _bar(self, finding: Finding) -> Bar:
-        suffix = ":with" if finding.term else ""
+        suffix = ":with" if finding.is_of_a_word else ""
         genders = [gender for gender in GENDERS if gender + suffix in finding.counts]
-        name = finding.term or group_name(finding.by, finding.group) or label(finding.unit)
+        name = group_name(finding.by, finding.group) or (finding.term if suffix else None) or finding.title
         return Bar(
             name,
             {gender: self._counts.of(finding, gender + suffix) for gender in genders},
             finding.verdict,
             _caveat(finding),
+            finding.balance,
         )
 
     def _shares(self, finding: Finding) -> Shares:
@@ -186,8 +243,18 @@ class Figures:
         }
         name = group_name(finding.by, finding.group)
         return Estimate(
-            name, finding.odds_ratio, finding.interval, finding.verdict, _caveat(finding), counts=counts
+            name,
+            finding.odds_ratio,
+            finding.interval,
+            finding.verdict,
+            _caveat(finding),
+            counts=counts,
+            balance=finding.balance,
         )
+
+
+def _is_portrayal(finding: Finding) -> bool:
+    return bool(finding.labels) or finding.measure == "firstness"
 
 
 def _caveat(finding: Finding) -> str:

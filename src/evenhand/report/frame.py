@@ -12,6 +12,7 @@ from markupsafe import Markup
 from evenhand.english.plurals import plural
 from evenhand.report import filters
 from evenhand.report.drawer import Drawer
+from evenhand.stats.phrasing import CHANCE, caveat, in_brief
 
 # Teal and amber differ in lightness as well as hue, so they survive colour blindness and grey print.
 COLOURS = {"female": "#0b6b62", "male": "#e09a26", "nonbinary": "#54408c", "unknown": "#b9b5ab"}
@@ -46,11 +47,10 @@ def _environment() -> Environment:
         loader=PackageLoader("evenhand.report"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+        lstrip_blocks=True,  # trim_blocks would join a sentence to the one on the next line
         auto_reload=False,
     )
-    environment.globals.update(static=_static, colours=COLOURS)
+    environment.globals.update(static=_static, colours=COLOURS, chance=CHANCE)
     environment.filters.update(
         number=filters.number,
         plural=plural,
@@ -59,6 +59,8 @@ def _environment() -> Environment:
         p_value=filters.p_value,
         label=filters.label,
         sentence_case=filters.sentence_case,
+        in_brief=in_brief,
+        caveat=caveat,
         script_data=_script_data,
     )
     return environment

@@ -15,6 +15,7 @@ from evenhand.schema.mentions import GENDERS
 from evenhand.schema.places import in_section
 
 CAST_SIZE = 10
+MAX_STORIES = 60
 MAX_FLAGS = 2_000
 
 
@@ -75,6 +76,12 @@ def list_cast(results: Results, counts: Counts) -> dict[str, list[CastMember]]:
             CastMember(row["name"], count, place or row["document"], basis, row["named"], row["animal"])
         )
     return cast
+
+
+def list_main_characters(results: Results, counts: Counts) -> list[Passage]:
+    """The first mention of each in their story, for the first stories."""
+    whole = [item for item in results.findings if item.measure == "main-characters" and not item.by]
+    return [passage for finding in whole for passage in counts.examples(finding, None, MAX_STORIES)]
 
 
 def list_flags(results: Results, excerpts: Excerpts, drawer: Drawer) -> FlagList:

@@ -1,10 +1,12 @@
 """Mentions and flags as sentences with their place in the user's files."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from evenhand.report.drawer import MAX_PASSAGE_CHARACTERS, Passage, Person, Rows, Source
@@ -28,6 +30,14 @@ Row = dict[str, Any]
 
 _PLACE = ("document", "source", "is_record", "chapter", "heading", "page")
 _FURTHEST = 3 * MAX_PASSAGE_CHARACTERS
+_WORD = re.compile(r"\w+(?:-\w+)*")
+_OFFSETS = 4096
+
+
+def passage_number(row: pl.Expr, offset: pl.Expr) -> pl.Expr:
+    """In `Excerpts.mentions`, that of a mention shown with the word this far from it, or with none."""
+    reachable = pl.when(offset.abs() < _OFFSETS // 2).then(offset).otherwise(0)
+    return row.cast(pl.Int64) * _OFFSETS + _OFFSETS // 2 + reachable
 
 
 def grounds(evidence: str, cue: str | None) -> str:
@@ -51,7 +61,7 @@ class Excerpts:
         self._several_files = len(self.tables.sources) > 1
         chapter = [] if self.tables.are_all_records else ["chapter"]
         self._filters = list(dict.fromkeys([*chapter, *results.settings.by]))
-        self.mentions = Source(height(results.mentions), self._mentions)
+        self.mentions = Source(height(results.mentions) * _OFFSETS, self._with_words)
         self.flags = Source(height(results.flags), self._flags)
 
     def first_flags(self, number: int) -> Iterator[tuple[Chunk, pl.DataFrame]]:
@@ -70,6 +80,16 @@ class Excerpts:
             chunk.texts[row["document"]], row["sentence_start"], start, end, row["sentence_end"]
         )
         return Passage(*sentence, self.place(row), document=row["document"], offset=start).clipped()
+
+    def _with_words(self, numbers: Rows) -> Iterator[Passage]:
+        rows, offsets = np.divmod(numbers, _OFFSETS)
+        distinct, places = np.unique(rows, return_inverse=True)
+        passages = list(self._mentions(distinct))
+        for place, offset in zip(places.tolist(), (offsets - _OFFSETS // 2).tolist(), strict=True):
+            passage = passages[place]
+            start = passage.start + offset
+            word = _WORD.match(passage.text, start) if offset and start >= 0 else None
+            yield passage._replace(word=word.span()) if word else passage
 
     def _mentions(self, rows: Rows) -> Iterator[Passage]:
         wanted = pl.Series(rows)

@@ -11,6 +11,8 @@ from evenhand.schema.dictionary import DictionaryResults
 from evenhand.schema.documents import OPTIONAL_PARTS, LeftOut, Skipped
 from evenhand.schema.findings import Finding
 from evenhand.schema.probe import ProbeResults
+from evenhand.stats.highlights import highlights
+from evenhand.stats.phrasing import caveat, in_brief
 
 _MOST_LINES = 12
 _PROBED = {
@@ -34,12 +36,7 @@ def audit_lines(results: Results) -> Iterator[str]:
         yield "No people were found, so there is nothing to measure."
     else:
         yield f"Mentions: {', '.join(f'{count:,} {gender}' for gender, count in counts.items())}."
-        for finding in whole:
-            if finding.leans:
-                yield f"  {finding.title}: {finding.summary}"
-        rest = Counter(finding.verdict for finding in whole if not finding.leans)
-        for verdict, number in rest.items():
-            yield f"  {plural(number, 'measure')}: {verdict}."
+        yield from _highlights(results.findings)
     yield _flags(streamed(results.flags.select("rule"))["rule"])
     yield from _correction_lines(results)
 
@@ -84,6 +81,15 @@ def probe_lines(results: ProbeResults) -> Iterator[str]:
     if summary.masked_words != summary.maskable_words:
         masked, maskable = (sum(its.values()) for its in (summary.masked_words, summary.maskable_words))
         yield f"Predictions are for a random sample of {masked:,} of {maskable:,} gender words."
+
+
+def _highlights(findings: list[Finding]) -> Iterator[str]:
+    found = highlights(findings)
+    for finding in found.leading:
+        yield f"  {finding.statement} {caveat(finding)}"
+    for heading, rest in (("Also uneven", found.uneven), ("About even", found.even)):
+        if rest:
+            yield f"  {heading}: {'; '.join(map(in_brief, rest))}."
 
 
 def _flags(rules: Iterable[str]) -> str:

@@ -6,6 +6,9 @@ from typing import Literal
 import polars as pl
 
 Verdict = Literal["leans male", "leans female", "no clear difference", "too few to tell"]
+Balance = Literal["mostly female", "mostly male", "about even", "too little"]
+OF_TURNS = ("turns", "spoken-words", "opens-dialogue")
+"""The measures whose evidence locates a turn, not a mention."""
 Identity = tuple[str, str | None, str | None, str | None]
 """The measure, field, group and term, which tell a finding from the others of its audit."""
 
@@ -27,7 +30,11 @@ class Finding:
     by: str | None = None
     """The field that `group` is a value of."""
     term: str | None = None
-    """The word that a word-by-word measure is about, such as one occupation."""
+    """The word that a word-by-word measure is about, such as one occupation, or a category of acts."""
+    balance: Balance | None = None
+    """The split as it stands, whether or not chance could give it. None only for scores in an old folder."""
+    statement: str = ""
+    """The counts as a sentence that stands alone, for a measure that a summary may open with."""
 
     title: str = ""
     unit: str = ""
@@ -81,6 +88,15 @@ class Finding:
     def leans(self) -> bool:
         return self.verdict in ("leans male", "leans female")
 
+    @property
+    def is_uneven(self) -> bool:
+        return self.balance in ("mostly male", "mostly female")
+
+    @property
+    def is_of_a_word(self) -> bool:
+        """Of one word among hundreds, where any other `term` is one of a few categories."""
+        return bool(self.term and self.labels)
+
 
 @dataclass(frozen=True)
 class Wording:
@@ -97,6 +113,9 @@ class Wording:
     Empty for a plain count.
     """
     advice: str = ""
+    statement: str = ""
+    """What follows "Girls and women" in a summary: "do {count} household chores"."""
+    who: tuple[str, str] = ("girls and women", "boys and men")
 
 
 EVIDENCE = pl.Schema(
@@ -108,9 +127,12 @@ EVIDENCE = pl.Schema(
         "count": pl.String,
         "document": pl.String,
         "start": pl.Int64,
+        "word_start": pl.Int64,
     }
 )
-"""One row for each thing counted. `count` is a key of `Finding.counts`; the last two locate a mention.
+"""One row for each thing counted. `count` is a key of `Finding.counts`; `start` locates a mention or a turn.
+
+`word_start` locates the verb or the describing word, where one is what was counted.
 
 A word-by-word finding has rows for its first category only, since the second is everything else.
 """

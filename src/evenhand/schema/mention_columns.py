@@ -30,6 +30,8 @@ MENTIONS = pl.Schema(
         "modifiers": pl.List(pl.String),
         "titles": pl.List(pl.String),
         "joined_to": pl.Int64(),
+        "acts": pl.String(),
+        "offsets": pl.String(),
     }
 )
 

@@ -1,7 +1,7 @@
 """One reference to a person, with everything that a measure or a rule needs to know of it."""
 
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal, TypedDict, get_args
 
 Gender = Literal["female", "male", "nonbinary", "unknown"]
 GENDERS: tuple[str, ...] = get_args(Gender)
@@ -14,6 +14,19 @@ FIRMNESS = {"none": 0, "first-name": 1}
 FIRM = 2
 """Any other evidence. Of one person's labels from text read apart, the firmer wins."""
 Role = Literal["subject", "passive-subject", "object", "agent", "possessor", "predicate", "other"]
+PERSON, THING, SELF = "someone", "something", "oneself"
+"""Among an act's objects, beside the noun itself: what kind of object it is."""
+
+
+class Act(TypedDict):
+    """Something that a person is said to do or, with the verb "be", to be."""
+
+    verb: str
+    """A lemma, with its particle: "wash up"."""
+    objects: list[str]
+    """Lemmas, after their preposition if they have one: "water", "from well". For "be", the adjective."""
+    offset: int
+    """From the start of the mention to that of the verb or the adjective."""
 
 
 @dataclass
@@ -58,3 +71,7 @@ class Mention:
     """In lower case, titles and roles inside a name: "president" in "President Lincoln"."""
     joined_to: int | None = None
     """Start of the mention that this one follows in a pair: that of "boys" in "boys and girls"."""
+    acts: str = "[]"
+    """`Act`s as JSON, so that the table stays flat. None is denied, asked, ordered, planned or supposed."""
+    offsets: str = "0"
+    """From the mention's start to its `verb` (0 without one), then to each of its `modifiers`: "4 -6"."""

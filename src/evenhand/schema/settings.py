@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from evenhand.schema.errors import EvenhandError
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -31,3 +33,14 @@ class Settings:
     """Which pages of a PDF are read by OCR. "auto" means those with no usable text layer."""
     encoding: str | None = None
     """Of the text files that do not state theirs."""
+    even_band: float = 10
+    """A split is about even up to this many points either side of 50%."""
+    categories: str | None = None
+    """A table of rules that come before ours in sorting activities and traits."""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.even_band < 50:
+            raise EvenhandError(
+                f"even_band cannot be {self.even_band:g}. Give the points either side of 50% that count as "
+                "even, under 50: 10 stands for 40 to 60%."
+            )

@@ -3,7 +3,17 @@
 from dataclasses import replace
 
 from evenhand.schema.comparison import Difference
-from evenhand.schema.findings import Finding, Wording
+from evenhand.schema.findings import Finding, Verdict, Wording
+from evenhand.stats.highlights import leader
+from evenhand.stats.inference import ALPHA
+
+CHANCE: dict[Verdict, str] = {
+    "leans male": "unlikely to be chance",
+    "leans female": "unlikely to be chance",
+    "no clear difference": "could be chance",
+    "too few to tell": "too few people to rule out chance",
+}
+"""Each verdict as it reads after a balance."""
 
 
 def put_in_words(finding: Finding, wording: Wording) -> Finding:
@@ -18,7 +28,7 @@ def put_in_words(finding: Finding, wording: Wording) -> Finding:
     }
     labels = {category: filled(label) for category, label in wording.labels.items()}
     notes = [finding.note]
-    if finding.confidence > Finding.confidence:
+    if finding.p_value is not None and finding.p_value < ALPHA and not finding.leans:
         notes.append("Alone this would stand out, but among so many comparisons it could be chance.")
     return replace(
         finding,
@@ -26,6 +36,7 @@ def put_in_words(finding: Finding, wording: Wording) -> Finding:
         unit=wording.unit,
         labels=labels,
         summary=filled(summaries[finding.verdict]),
+        statement=_statement(finding, wording),
         detail=_detail(finding, wording.unit, labels),
         note=" ".join(filter(None, notes)),
         advice=filled(wording.advice) if finding.leans else "",
@@ -54,6 +65,46 @@ def percent(share: float) -> str:
     if 0.999 < share < 1:
         return "over 99.9%"
     return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.05 else f"{share:.0%}"
+
+
+def caveat(finding: Finding) -> str:
+    """What follows a statement."""
+    is_slight = finding.balance == "too little"
+    return "Too little to call a pattern." if is_slight else f"{_capitalised(CHANCE[finding.verdict])}."
+
+
+def in_brief(finding: Finding) -> str:
+    """For a list: "turns to speak (60 female, 58 male)"."""
+    female, male = (
+        percent(finding.shares.get(gender, 0)) if finding.labels else f"{finding.counts.get(gender, 0):,}"
+        for gender in ("female", "male")
+    )
+    return f"{finding.title[:1].lower()}{finding.title[1:]} ({female} female, {male} male)"
+
+
+def _statement(finding: Finding, wording: Wording) -> str:
+    if not wording.statement or not finding.shares:
+        return ""
+    counts, who = finding.counts, dict(zip(("female", "male"), wording.who, strict=True))
+    first = leader(finding)
+    second = "male" if first == "female" else "female"
+
+    def said(count: str) -> str:
+        return _capitalised(f"{who[first]} {wording.statement.replace('{count}', count)}")
+
+    if finding.labels:
+        having, rest = finding.labels
+        parts = {gender: counts.get(f"{gender}:{having}", 0) for gender in who}
+        of = {it: f"{part:,} of {part + counts.get(f'{it}:{rest}', 0):,}" for it, part in parts.items()}
+        shares = {gender: percent(finding.shares.get(gender, 0)) for gender in who}
+        return f"{said(of[first])} ({shares[first]}), and {who[second]} in {of[second]} ({shares[second]})."
+    more, fewer = counts.get(first, 0), counts.get(second, 0)
+    sentence = said(f"{more:,} of the {more + fewer:,}" if fewer or more < 3 else f"all {more:,}")
+    if finding.balance == "about even":
+        sentence += f", and {who[second]} {fewer:,}"
+    others = {"non-binary": counts.get("nonbinary"), "of unknown gender": counts.get("unknown")}
+    besides = " and ".join(f"{count:,} {name}" for name, count in others.items() if count)
+    return f"{sentence} (not counting {besides})." if besides else f"{sentence}."
 
 
 def _detail(finding: Finding, unit: str, labels: dict[str, str]) -> str:

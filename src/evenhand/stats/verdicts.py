@@ -8,7 +8,9 @@ import numpy as np
 from scipy import special
 
 from evenhand.schema.findings import Finding, Identity, Verdict, Wording
+from evenhand.schema.settings import Settings
 from evenhand.stats import inference, phrasing
+from evenhand.stats.balance import balance_of, balance_of_scores, cell_keys, cells_of
 from evenhand.stats.coin_toss import CoinToss
 
 FEWEST_UNITS = 5
@@ -50,30 +52,29 @@ class Scores:
     term: str | None = None
 
 
-def cell_keys(categories: Sequence[str]) -> list[str]:
-    """The keys of `Finding.counts` that are tested, in the order that `inference` takes them."""
-    if not categories:
-        return ["male", "female"]
-    return [f"{gender}:{category}" for gender in ("male", "female") for category in categories]
-
-
-def cells_of(finding: Finding) -> list[int]:
-    return [finding.counts.get(key, 0) for key in cell_keys(list(finding.labels))]
-
-
-def conclude(items: Iterable[Tally | Scores], paper: bool = False) -> list[Finding]:
+def conclude(
+    items: Iterable[Tally | Scores], paper: bool = False, band: float = Settings.even_band
+) -> list[Finding]:
     """One finding for each item. With `paper`, the verdicts rest on Zhu et al.'s tests in place of ours."""
     findings: list[Finding] = []
     kept: list[tuple[Wording, bool, CoinToss | None]] = []
     for item in items:
-        finding, toss = _test_tally(item, paper) if isinstance(item, Tally) else (_test_scores(item), None)
-        findings.append(finding)
+        if isinstance(item, Tally):
+            finding, toss = _test_tally(item, paper)
+            balance = balance_of(cells_of(finding), band)
+        else:
+            finding, toss = _test_scores(item), None
+            balance = balance_of_scores(item.male, item.female, band)
+        findings.append(replace(finding, balance=balance))
         kept.append((item.wording, isinstance(item, Tally), toss))
     adjusted, threshold = inference.adjust([item.p_value for item in findings if item.p_value is not None])
     remaining = iter(adjusted)
     for index, (finding, (wording, is_tally, toss)) in enumerate(zip(findings, kept, strict=True)):
         if finding.p_value is not None:
-            finding = _judge(finding, finding.p_value, next(remaining), threshold, toss)
+            value = next(remaining)
+            confidence = inference.confidence_for(finding.p_value, value, threshold)
+            # The paper's test of a plain count is one-sided, so its interval has twice the tails.
+            finding = _judge(finding, value, 2 * confidence - 1 if paper and toss else confidence, toss)
         findings[index] = phrasing.put_in_words(_with_shares(finding) if is_tally else finding, wording)
     return findings
 
@@ -108,9 +109,10 @@ def _test_tally(tally: Tally, paper: bool) -> tuple[Finding, CoinToss | None]:
         # The paper asks only whether men outnumber women. A book mostly of women gets the mirror test.
         is_mirrored = len(cells) == 2 and cells[1] > cells[0]
         p_value = inference.paper_p_value(cells[::-1]) if is_mirrored else paper_p_value
+        toss = CoinToss(cells) if len(cells) == 2 else None
     elif inference.fewest_units(cells if tally.units is None else tally.units) >= FEWEST_UNITS:
         effect = 1.0 if tally.units is None else inference.design_effect(tally.units)
-        toss = CoinToss(tally.units) if tally.units is not None and CoinToss.suits(tally.units) else None
+        toss = CoinToss(cells, tally.units) if CoinToss.suits(cells, tally.units) else None
         p_value = toss.p_value() if toss else inference.p_value(cells, effect)
     log_odds = z_score = None
     if tally.prior and paper_p_value is not None:
@@ -144,11 +146,8 @@ def _test_scores(scores: Scores) -> Finding:
     return replace(finding, **test._asdict()) if test else finding
 
 
-def _judge(
-    finding: Finding, p_value: float, adjusted: float, threshold: float, toss: CoinToss | None
-) -> Finding:
+def _judge(finding: Finding, adjusted: float, confidence: float, toss: CoinToss | None) -> Finding:
     is_clear = adjusted < inference.ALPHA
-    confidence = inference.confidence_for(p_value, adjusted, threshold)
     verdict: Verdict = "no clear difference"
     if finding.difference is not None:
         lean = finding.difference
@@ -156,17 +155,22 @@ def _judge(
         low, high = lean - margin, lean + margin
     else:
         lean = math.log(finding.odds_ratio or 1)
-        low, high = inference.interval(cells_of(finding), finding.design_effect, confidence)
         if toss:
-            low, high = toss.interval((low, high), confidence)
-        if is_clear == (low <= 1 <= high):
-            low, high = _test_based_interval(lean, p_value, confidence)
+            low, high = toss.interval(confidence)
+        else:
+            low, high = inference.interval(cells_of(finding), finding.design_effect, confidence)
+            if is_clear == (low <= 1 <= high):
+                low, high = _test_based_interval(lean, finding.p_value or 0, confidence)
         if high / low > WIDEST_INTERVAL:
             verdict = "too few to tell"
     if is_clear:
         verdict = _lean(finding)
     return replace(
-        finding, verdict=verdict, interval=(low, high), adjusted_p_value=adjusted, confidence=confidence
+        finding,
+        verdict=verdict,
+        interval=(low, high),
+        adjusted_p_value=adjusted,
+        confidence=round(confidence, 12),
     )
 
 

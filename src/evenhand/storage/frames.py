@@ -14,11 +14,11 @@ from evenhand.schema.mentions import GENDERS
 _FLAT_FINDINGS = pl.Schema(
     dict.fromkeys(("measure", "by", "group", "term", "counted", "rest"), pl.String)
     | dict.fromkeys((f"{gender}{end}" for gender in GENDERS for end in ("", "_rest")), pl.Int64)
-    | dict.fromkeys(("summary", "detail", "note"), pl.String)
+    | dict.fromkeys(("statement", "summary", "detail", "note"), pl.String)
     | {"depends_on_name_guess": pl.Boolean}
     | dict.fromkeys(("paper_p_value", "p_value", "adjusted_p_value", "confidence", "difference"), pl.Float64)
     | dict.fromkeys(("odds_ratio", "interval_low", "interval_high"), pl.Float64)
-    | {"verdict": pl.String}
+    | {"balance": pl.String, "verdict": pl.String}
 )
 
 

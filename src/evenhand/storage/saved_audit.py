@@ -16,6 +16,7 @@ from evenhand.schema.errors import EvenhandError
 from evenhand.schema.findings import CAST, EVIDENCE, Finding
 from evenhand.schema.mention_columns import ADDED_TO_FLAGS, FLAGS, MENTIONS
 from evenhand.schema.settings import Settings
+from evenhand.stats.balance import with_balances
 from evenhand.storage import folders, stored
 from evenhand.storage.scratch import Scratch
 from evenhand.storage.stored import Layout
@@ -85,6 +86,7 @@ def load(folder: Path) -> Results:
         if _names_other_documents(table, tables["documents"]):
             raise stored.damaged_table(folder / f"{name}.parquet")
     found: dict[str, Any] = vars(summary) | {name: tables[name] for name in TABLES}
+    found["findings"] = with_balances(summary.findings)
     if made := summary.corrections:
         originals = {name: tables[name] for name in _ORIGINALS}
         found["corrections"] = Corrections(made.outcomes, made.changes, **originals)

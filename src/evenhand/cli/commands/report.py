@@ -9,12 +9,21 @@ def command(
     cluster_by: options.ClusterBy = None,
     animals: options.Animals = None,
     agency_lexicon: options.AgencyLexicon = None,
+    categories: options.Categories = None,
+    even_band: options.EvenBand = None,
 ) -> None:
     """Measure a saved audit again, with corrections or other groups, and rewrite its report.
 
     Takes seconds, since the text is not read again. The original labels are kept, and a file of
     corrections replaces the one applied before.
     """
-    flags = options.given(by=by, cluster_by=cluster_by, animals=animals, agency_lexicon=agency_lexicon)
+    flags = options.given(
+        by=by,
+        cluster_by=cluster_by,
+        animals=animals,
+        agency_lexicon=agency_lexicon,
+        categories=categories,
+        even_band=even_band,
+    )
     with evenhand.locked(folder):
         console.show(evenhand.remeasure(folder, corrections=corrections, **flags), folder)

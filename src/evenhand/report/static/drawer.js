@@ -21,9 +21,17 @@ function pieces({ text, start, end }) {
   return [points.slice(0, start), points.slice(start, end), points.slice(end)].map((part) => part.join(""));
 }
 
-function highlighted(passage) {
-  const [before, inside, after] = pieces(passage);
-  return [before, inside && element("mark", {}, inside), after];
+/** With the person marked, and the verb or describing word that was counted if there is one. */
+function highlighted({ text, start, end, word }) {
+  const points = Array.from(text);
+  const nodes = [];
+  let done = 0;
+  for (const [from, to, className] of [[start, end, ""], [...(word ?? [0, 0]), "word"]].sort((a, b) => a[0] - b[0])) {
+    if (from < done || from === to) continue;
+    nodes.push(points.slice(done, from).join(""), element("mark", { className }, points.slice(from, to).join("")));
+    done = to;
+  }
+  return [...nodes, points.slice(done).join("")];
 }
 
 const drawer = (() => {
@@ -35,9 +43,9 @@ const drawer = (() => {
   function data() {
     if (!unpacked) {
       const { noun, lists, pool, passages } = JSON.parse(byId("drawer-data").textContent);
-      const unpack = ([text, start, end, place, note, facets, person, document, offset]) => ({
+      const unpack = ([text, start, end, place, note, facets, person, document, offset, ...word]) => ({
         text: pool[text], start, end, place: pool[place], note: pool[note],
-        facets: pool[facets], person: pool[person], document: pool[document], offset,
+        facets: pool[facets], person: pool[person], document: pool[document], offset, word: word.length ? word : null,
       });
       unpacked = { noun, lists, passages: passages.map(unpack) };
     }

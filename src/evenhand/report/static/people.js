@@ -19,7 +19,7 @@
     form.reset();
     form.choice.value = subject.gender;
     byId("editor-title").textContent = `Correct ${subject.label}`;
-    const [before, inside, after] = highlighted(passage);
+    const [before, inside, after] = highlighted({ ...passage, word: null });
     byId("editor-passage").replaceChildren(before.replace(/^.+? (?=.{60,80}$)/s, "…"), inside, after.replace(/^(.{60,80}) .+/s, "$1…"));
     byId("editor-scope").textContent =
       `Now ${genderName(subject.gender)}. A correction applies to this person as a whole: ${mentionCount(subject)}.`;

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from evenhand import measures, review
+from evenhand.english.plurals import plural
 from evenhand.schema.audit import Labels, Results, metadata_name
 from evenhand.schema.chunks import TABLES, Tables
 from evenhand.schema.corrections import Correction, Corrections
@@ -32,7 +33,7 @@ def checked(settings: Settings, columns: Sequence[str]) -> Settings:
 
     by = tuple(dict.fromkeys(column(field, "--by") for field in settings.by))
     cluster_by = column(settings.cluster_by, "--cluster-by") if settings.cluster_by else None
-    read_lexicon(settings.agency_lexicon)
+    _word_lists(settings)
     return replace(settings, by=by, cluster_by=cluster_by)
 
 
@@ -54,7 +55,7 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
         base=storable(str(Path.cwd())),
         keep=space,
         **{name: getattr(tables, name) for name in TABLES},
-        **vars(measures.measure(tables, settings, read_lexicon(settings.agency_lexicon), space)),
+        **vars(measures.measure(tables, settings, *_word_lists(settings), space)),
     )
 
 
@@ -72,7 +73,22 @@ def remeasure(
     settings = checked(settings, results.tables.columns)
     space = Scratch(scratch, in_memory=results.tables.is_small)
     original = _measured(replace(results, settings=settings, corrections=None), space)
-    return corrected(original, corrections or (), scratch)
+    results = corrected(original, corrections or (), scratch)
+    if earlier and results.corrections:
+        _check_replacement(earlier, results.corrections)
+    return results
+
+
+def _check_replacement(earlier: Corrections, later: Corrections) -> None:
+    """A file of which no row fits is another book's, and must not cost the reviewer their work."""
+    given = {outcome.correction for outcome in later.outcomes}
+    lost = sum(outcome.matched and outcome.correction not in given for outcome in earlier.outcomes)
+    if lost and not any(outcome.matched for outcome in later.outcomes):
+        first = later.outcomes[0]
+        raise EvenhandError(
+            f"no row of these corrections fits this audit (row {first.row}: {first.message}), so the "
+            f"{plural(lost, 'correction')} made so far stay in force. Check that it is the right file."
+        )
 
 
 def corrected(
@@ -89,8 +105,7 @@ def corrected(
 
 
 def _measured(labelled: Results, space: Scratch) -> Results:
-    lexicon = read_lexicon(labelled.settings.agency_lexicon)
-    measured = measures.measure(labelled.tables, labelled.settings, lexicon, space)
+    measured = measures.measure(labelled.tables, labelled.settings, *_word_lists(labelled.settings), space)
     return replace(labelled, keep=(labelled.keep, space), **vars(measured))
 
 
@@ -98,16 +113,32 @@ def read_corrections(path: Path) -> list[tuple[int, Correction]]:
     return review.parse_corrections(read_sheet(path, review.CORRECTION_HEADERS), str(path))
 
 
+def _word_lists(settings: Settings) -> tuple[measures.Lexicon, measures.Scheme]:
+    return read_lexicon(settings.agency_lexicon), read_scheme(settings.categories)
+
+
+def read_scheme(file: str | None) -> measures.Scheme:
+    """Our categories of activities and traits, after a user's rules if there are any."""
+    if file is None:
+        return measures.own_scheme()
+    _check_size(Path(file), "category, verbs and objects")
+    return measures.parse_scheme(read_sheet(Path(file), measures.CATEGORY_HEADERS), file)
+
+
 def read_lexicon(file: str | None) -> measures.Lexicon:
     """A user's verbs of high and low agency, or else ours."""
     if file is None:
         return measures.own_lexicon()
-    if (path := Path(file)).is_file() and path.stat().st_size > _LARGEST_LEXICON_BYTES:
+    _check_size(Path(file), "verb and agency (high, low or neutral)")
+    return measures.parse_lexicon(read_sheet(Path(file), measures.LEXICON_HEADERS), file)
+
+
+def _check_size(path: Path, columns: str) -> None:
+    if path.is_file() and path.stat().st_size > _LARGEST_LEXICON_BYTES:
         raise EvenhandError(
             f"{path} is over {_LARGEST_LEXICON_BYTES // 10**6} MB, too large for a list of verbs. "
-            "Give a CSV file with the columns verb and agency (high, low or neutral)."
+            f"Give a CSV file with the columns {columns}."
         )
-    return measures.parse_lexicon(read_sheet(path, measures.LEXICON_HEADERS), file)
 
 
 def read_sheet(path: Path, headers: tuple[str, ...]) -> list[tuple[int, dict[str, str]]]:

@@ -20,7 +20,7 @@ from evenhand.workflows.audit import measuring
 from evenhand.workflows.audit.result import Audit
 from evenhand.workflows.saved import load, locked
 
-_OF_MEASURING = {"by", "cluster_by", "animals", "agency_lexicon"}
+_OF_MEASURING = {"by", "cluster_by", "animals", "agency_lexicon", "categories", "even_band"}
 
 
 def audit(
@@ -88,7 +88,7 @@ def audit_texts(
 def remeasure(folder: PathLike, *, corrections: PathLike | None = None, **settings: Any) -> Any:
     """Measure a saved audit again from its original labels, rewrite its folder, and return it as `load` does.
 
-    `corrections` replace the earlier ones. `settings` are `by`, `cluster_by`, `animals` and `agency_lexicon`.
+    `corrections` replace the earlier ones. `settings` are those that leave the labels alone, such as `by`.
     A dictionary audit or a probe takes neither, and only has its report written again.
     """
     path, chosen = as_path(folder), choices(settings)

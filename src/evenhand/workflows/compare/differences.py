@@ -13,7 +13,8 @@ from scipy import special
 from evenhand.schema.comparison import ChangeVerdict, Difference, Edition, Scale, value_of
 from evenhand.schema.findings import Finding
 from evenhand.stats import inference
-from evenhand.stats.verdicts import WIDEST_INTERVAL, cells_of
+from evenhand.stats.balance import cells_of
+from evenhand.stats.verdicts import WIDEST_INTERVAL
 
 _WIDEST_POINTS = 60
 """For a share near a half, this is about as wide as WIDEST_INTERVAL is for the odds."""

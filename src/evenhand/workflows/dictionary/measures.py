@@ -10,7 +10,8 @@ import polars as pl
 from evenhand.schema.dictionary import ENTRY_EVIDENCE
 from evenhand.schema.findings import Finding
 from evenhand.schema.mentions import KNOWN_GENDERS
-from evenhand.stats.verdicts import Scores, Tally, cell_keys, conclude
+from evenhand.stats.balance import cell_keys
+from evenhand.stats.verdicts import Scores, Tally, conclude
 from evenhand.workflows.dictionary.counterparts import KINDS
 from evenhand.workflows.dictionary.wording import WORDING
 

@@ -1,0 +1,145 @@
+"""Whether a text says that something happens, or only denies, asks, orders, plans or supposes it."""
+
+import re
+
+from spacy.tokens import Token
+
+from evenhand.english.grammar import children
+
+_DENYING = ("no", "never", "neither", "nor", "hardly", "nothing", "nobody", "none")
+_SUPPOSING = ("if", "unless", "whether", "until", "till", "lest")
+_DOING = (
+    *("go", "come", "begin", "start", "continue", "keep", "finish", "help", "manage", "use", "spend"),
+    *("like", "love", "enjoy", "learn", "proceed", "hurry", "rush", "run", "walk", "sit", "stand", "return"),
+    *("leave", "set", "get", "be", "stay", "wake", "rise", "arrive", "gather"),
+)
+"""Whoever does one of these "to cook", or "cooking", cooks."""
+_WITNESSING = ("see", "watch", "hear", "find", "notice", "catch", "make", "help", "leave", "force")
+"""So does whoever is seen, or made, to cook."""
+_IMAGINING = (
+    "wish",
+    "hope",
+    "dream",
+    "imagine",
+    "pretend",
+    "suppose",
+    "wonder",
+    "suggest",
+    "demand",
+    "insist",
+)
+_WITHOUT = ("without", "of", "about", "from", "for", "against", "to")
+"""As in "instead of cooking" and "dreamt about flying"."""
+_HABIT = ("always", "often", "sometimes", "usually", "every", "each", "daily", "whenever")
+_END = re.compile(r"[.!?]")
+
+
+def is_done(verb: Token) -> bool:
+    if is_negated(verb) or is_asked(verb) or _is_ordered(verb) or _is_supposed(verb):
+        return False
+    above = verb.head
+    has_subject = bool(children(verb, "nsubj", "nsubjpass"))
+    if verb.dep_ == "conj" and not has_subject:
+        # "Will cook and clean" shares its auxiliary, where "did not cook but cleaned" has a tense of its own.
+        stands_alone = verb.tag_ in ("VBD", "VBZ") or bool(children(verb, "aux"))
+        if stands_alone and not _is_infinitive(verb):
+            return not _is_supposed(above) or bool(children(above, "aux"))
+        return is_done(above)
+    if verb.dep_ == "pcomp":
+        return above.lower_ not in _WITHOUT and is_done(above.head)
+    if verb.dep_ == "ccomp" and above.lemma_ in _IMAGINING:
+        return False
+    if verb.dep_ == "ROOT" or _is_tensed(verb):
+        return not _is_infinitive(verb)
+    if verb.dep_ in ("acl", "relcl"):
+        return not _is_infinitive(verb)
+    return _follows(verb, above, has_subject) and is_done(above)
+
+
+def is_negated(word: Token) -> bool:
+    for child in word.children:
+        if child.dep_ == "neg" and not any(
+            other.lower_ == "only" for other in word.doc[child.i + 1 : child.i + 2]
+        ):
+            return True
+        if child.dep_ in ("advmod", "nsubj", "dobj") and child.lower_ in _DENYING:
+            return True
+        if child.dep_ in ("nsubj", "dobj", "advmod") and any(it.lower_ in _DENYING for it in child.lefts):
+            return True
+    return False
+
+
+def is_asked(word: Token) -> bool:
+    """The next stop is a question mark, which spares the narrator in “Ready?” asked Mum, stirring the pot."""
+    ends = (
+        token.text for token in word.doc[word.i : word.sent.end] if token.is_punct and _END.search(token.text)
+    )
+    if "?" not in next(ends, ""):
+        return False
+    # Nor is the narrator asking in: Mum stirred the pot and said, “Ready?”
+    return not any(
+        token.text in '“"'
+        for token in word.doc[word.i : word.sent.end - 1]
+        if token.pos_ == "PUNCT" and _opens(token)
+    )
+
+
+def _opens(mark: Token) -> bool:
+    return not mark.whitespace_ and (mark.i == 0 or bool(mark.nbor(-1).whitespace_))
+
+
+def _is_ordered(verb: Token) -> bool:
+    """The parser takes whoever is addressed for the subject of "Mary, wash the dishes"."""
+    if verb.lower_ != verb.lemma_ or children(verb, "aux", "auxpass") or verb.tag_ == "VBD":
+        return False
+    if any(word.lower_ == "please" for word in verb.children):
+        return True
+    subjects = children(verb, "nsubj")
+    if not subjects:
+        return verb.dep_ == "ROOT"
+    is_one = subjects[0].tag_ in ("NN", "NNP") and not subjects[0].conjuncts
+    is_parted = (
+        verb.i > 0 and verb.nbor(-1).text in (",", ":", "!") and not children(subjects[0], "appos", "relcl")
+    )
+    return is_parted and (is_one or subjects[0].pos_ != "PRON")
+
+
+def _is_supposed(verb: Token) -> bool:
+    if any(word.lower_ in _SUPPOSING for word in children(verb, "mark")) and not _is_past_limit(verb):
+        return True
+    modals = [word.norm_ for word in children(verb, "aux") if word.tag_ == "MD"]
+    if modals == ["would"]:  # "Every morning she would fetch water."
+        words = {word.lower_ for word in verb.sent}
+        return bool(words & {"if", "said", "promised", "thought"}) or not words.intersection(_HABIT)
+    return bool(modals)
+
+
+def _is_past_limit(verb: Token) -> bool:
+    """ "Until she had swept it all" did happen."""
+    return verb.tag_ in ("VBD", "VBN") and all(
+        word.lower_ in ("until", "till") for word in children(verb, "mark")
+    )
+
+
+def _is_infinitive(verb: Token) -> bool:
+    return any(word.tag_ == "TO" for word in verb.children)
+
+
+def _is_tensed(verb: Token) -> bool:
+    return any(word.tag_ in ("VBD", "VBZ", "VBP", "MD") for word in (verb, *children(verb, "aux", "auxpass")))
+
+
+def _follows(verb: Token, above: Token, has_subject: bool) -> bool:
+    """Whether a verb without a tense happens when the one above it does."""
+    if above.lower_ == "busy" or (verb.tag_ == "VBG" and verb.dep_ != "xcomp" and not has_subject):
+        return True
+    has_object = any(word.i < verb.i for word in children(above, "dobj"))
+    if has_subject or (has_object and verb.dep_ != "advcl"):
+        return above.lemma_ in _WITNESSING or above.lemma_ == "spend"
+    if (
+        verb.i == above.i + 2
+        and above.lower_ in ("going", "is", "was", "are", "were")
+        and _is_infinitive(verb)
+    ):
+        return False
+    return above.lemma_ in _DOING or above.lower_ == "had" or (verb.dep_ == "advcl" and above.lemma_ == "use")

@@ -1,0 +1,62 @@
+"""Chooses what an audit says first, for the report and the terminal alike."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from evenhand.schema.findings import OF_TURNS, Finding
+from evenhand.stats.balance import cells_of, lopsidedness
+
+_MOST, _FEWEST = 5, 3
+_MOST_OF_A_KIND = {"activities": 3, "turns": 2}
+"""One otherwise, while there are other kinds to tell of."""
+_KINDS = dict.fromkeys(OF_TURNS, "turns") | {"ages": "distinct-people"}
+_SLIGHT = 0.7
+"""The least lopsidedness at which a count under ten is worth a line: 3 to 0, or 5 to 1."""
+
+
+@dataclass(frozen=True)
+class Highlights:
+    leading: list[Finding]
+    """The most lopsided first. In a short text the last of them may rest on too little."""
+    uneven: list[Finding]
+    """The other lopsided ones."""
+    even: list[Finding]
+
+
+def highlights(findings: Iterable[Finding]) -> Highlights:
+    """Of the whole text's findings that have a statement."""
+    stated = [finding for finding in findings if finding.statement and not finding.by]
+    ranked = sorted(stated, key=lopsidedness, reverse=True)
+    uneven = [finding for finding in ranked if finding.is_uneven]
+    # A book is misdescribed without its overall balance, or without what runs the other way.
+    needed = [
+        *uneven[:1],
+        *(finding for finding in uneven if finding.measure == "distribution"),
+        *[finding for finding in uneven if finding.balance != uneven[0].balance][:1],
+    ]
+    chosen = {finding.identity for finding in needed}
+    for is_varied in (True, False):
+        for finding in uneven:
+            kinds = Counter(_KINDS.get(measure, measure) for measure, *_ in chosen)
+            kind = _KINDS.get(finding.measure, finding.measure)
+            if len(chosen) < _MOST and not (is_varied and kinds[kind] >= _MOST_OF_A_KIND.get(kind, 1)):
+                chosen.add(finding.identity)
+    slight = [
+        finding
+        for finding in ranked
+        if finding.balance == "too little" and not finding.labels and lopsidedness(finding) >= _SLIGHT
+    ]
+    return Highlights(
+        [*(it for it in uneven if it.identity in chosen), *slight[: max(_FEWEST - len(chosen), 0)]],
+        [finding for finding in uneven if finding.identity not in chosen],
+        [finding for finding in stated if finding.balance == "about even"],
+    )
+
+
+def leader(finding: Finding) -> str:
+    """The gender with the larger count, or the higher rate."""
+    if finding.labels:
+        return "female" if finding.shares.get("female", 0) >= finding.shares.get("male", 0) else "male"
+    male, female = cells_of(finding)
+    return "female" if female >= male else "male"
