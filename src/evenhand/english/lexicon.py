@@ -2,16 +2,19 @@
 
 import unicodedata
 from functools import cache
-from typing import Literal, NamedTuple, cast
-
-from spacy.tokens import Token
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 from evenhand.english import wordlists
 from evenhand.english.plurals import pluralise
 from evenhand.schema.mentions import Gender
 
+if TYPE_CHECKING:  # the measures read these lists too, and load no model
+    from spacy.tokens import Token
+
 Case = Literal["subject", "object", "determiner", "possessive", "reflexive"]
 CASES: tuple[Case, ...] = ("subject", "object", "determiner", "possessive", "reflexive")
+Place = Literal["any", "before", "after"]
+FIRST_PERSON = {"i", "me", "my", "mine", "myself"}
 HONORIFICS = {"mr", "mrs", "ms", "mx", "miss"}
 TITLES_AND_GIVEN_NAMES = {"dean", "earl", "marshal", "sultana"}
 
@@ -20,6 +23,12 @@ class GenderedNoun(NamedTuple):
     gender: Gender
     singular: str
     plural: bool
+
+
+class LocalTerm(NamedTuple):
+    gender: Gender
+    meaning: str
+    """The nearest English word: "grandmother" for Dadi."""
 
 
 @cache
@@ -32,7 +41,7 @@ def pronouns() -> dict[str, tuple[Gender, tuple[Case, ...]]]:
     return table
 
 
-def pronoun_case(token: Token) -> Case:
+def pronoun_case(token: "Token") -> Case:
     cases = pronouns()[token.lower_][1]
     if len(cases) == 1:
         return cases[0]
@@ -67,7 +76,37 @@ def gendered_noun(word: str) -> GenderedNoun | None:
         return table[word]
     if word.endswith(("woman", "women")):
         return GenderedNoun("female", word[:-2] + "an", word.endswith("en"))
+    if (term := local_term(word)) and term.gender != "unknown":
+        return GenderedNoun(term.gender, word, False)
     return table.get(word.rpartition("-")[2])
+
+
+@cache
+def local_terms() -> dict[tuple[str, str], LocalTerm]:
+    """By term and place."""
+    return {
+        (term, place): LocalTerm(cast(Gender, gender), meaning)
+        for gender, place, meaning, _, *terms in wordlists.rows("local-terms.tsv")
+        for term in terms
+    }
+
+
+def local_term(word: str, place: Place = "any") -> LocalTerm | None:
+    """For a lower-case word, with or without the -ji of respect."""
+    terms, plain = local_terms(), word.removesuffix("ji").rstrip("-")
+    return terms.get((word, place)) or terms.get((word, "any")) or terms.get((plain, "any"))
+
+
+@cache
+def kin_ties() -> dict[str, int]:
+    """Every word for a relative, with a number that words for the same tie share: Dadi, granny, grandpa."""
+    ties = {word: tie for tie, row in enumerate(wordlists.rows("kinship.tsv"), 1) for word in row}
+    local = {word: ties.get(term.meaning) for (word, place), term in local_terms().items() if place == "any"}
+    return ties | {word: tie for word, tie in local.items() if tie}
+
+
+def kin_tie(word: str) -> int | None:
+    return kin_ties().get(word) or kin_ties().get(word.removesuffix("ji").rstrip("-"))
 
 
 @cache
@@ -75,17 +114,37 @@ def _titles() -> dict[str, Gender]:
     return {title: cast(Gender, gender) for gender, *row in wordlists.rows("titles.tsv") for title in row}
 
 
-def title_gender(word: str) -> Gender | None:
+def listed_title(word: str) -> Gender | None:
+    """As `title_gender`, for the lower-case words of titles.tsv alone."""
+    return _titles().get(word)
+
+
+def title_gender(word: str, place: Place = "before") -> Gender | None:
     """None for a word that is no title, and "unknown" for one like "Dr." that states no gender."""
     word = word.lower().rstrip(".")
+    if term := local_term(word, place):
+        return term.gender
     if (noun := gendered_noun(word)) and not noun.plural and word != "guy":
         return noun.gender
-    return _titles().get(word)
+    return listed_title(word)
+
+
+@cache
+def local_names() -> dict[str, Gender]:
+    """Given names of Africa, Asia and the Arab world. One whose traditions disagree has no gender."""
+    table: dict[str, Gender] = {}
+    for gender, _, *names in wordlists.rows("local-names.tsv"):
+        for name in names:
+            table[name] = cast(Gender, gender) if table.get(name, gender) == gender else "unknown"
+    return table
 
 
 @cache
 def _first_names() -> dict[str, Gender]:
-    return {name: cast(Gender, gender) for gender, *row in wordlists.rows("first-names.tsv") for name in row}
+    table = {name: cast(Gender, gender) for gender, *row in wordlists.rows("first-names.tsv") for name in row}
+    for name, gender in local_names().items():
+        table[name] = gender if table.get(name, gender) == gender else "unknown"
+    return table
 
 
 def first_name_gender(parts: tuple[str, ...]) -> Gender:

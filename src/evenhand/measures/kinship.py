@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from evenhand.english import wordlists
+from evenhand.english import lexicon, wordlists
 from evenhand.measures.base import Corpus, Measure
 from evenhand.schema.findings import Wording
 
@@ -11,7 +11,7 @@ def _select(corpus: Corpus) -> pl.DataFrame:
     owners = corpus.mentions.filter(pl.col("possession").is_not_null())
     if corpus.follows_paper:
         owners = owners.filter(pl.col("word").is_in(["his", "her"]))
-    kin = wordlists.words("paper/kinship.tsv" if corpus.follows_paper else "kinship.tsv")
+    kin = wordlists.words("paper/kinship.tsv") if corpus.follows_paper else set(lexicon.kin_ties())
     owned = pl.col("possession").str.to_lowercase()
     if not corpus.follows_paper:
         owned = owned.str.replace(r"^((great|half|step|ex|foster)[- ])+|[- ]in[- ]law$", "")

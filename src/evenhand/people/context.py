@@ -55,6 +55,10 @@ def _negated(token: Token) -> bool:
 
 
 def joined_to(reference: Reference) -> Token | None:
-    """The head of what comes before "and" or "or", where this reference comes after it."""
+    """The head of what comes before "and" or "or", where this reference comes after it.
+
+    Three names or more are a list, whose order is the register's or the alphabet's, and make no pair.
+    """
     head = reference.head
-    return head.head if head.dep_ == "conj" and not reference.in_pair else None
+    in_a_list = reference.kind == "name" and len(head.conjuncts) > 1
+    return head.head if head.dep_ == "conj" and not reference.in_pair and not in_a_list else None

@@ -1,6 +1,8 @@
 """From documents to their mentions."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from spacy.tokens import Doc
 
@@ -8,32 +10,64 @@ from evenhand.people import context, gender, nonbinary
 from evenhand.people.acts import acts_of, offsets_of
 from evenhand.people.animals import is_animal
 from evenhand.people.chains import find_chains
+from evenhand.people.first_person import find_voices
+from evenhand.people.layout import Layout
 from evenhand.people.parsing import parse
 from evenhand.people.personified import is_personified
 from evenhand.people.references import Reference
 from evenhand.people.resolver import Scores, resolve
+from evenhand.people.speakers import Cast, find_speakers
+from evenhand.people.turns import find_turns
 from evenhand.schema.documents import Document
 from evenhand.schema.mentions import Mention
 from evenhand.schema.settings import Settings
+from evenhand.schema.turns import Turn
+
+
+class Found(NamedTuple):
+    doc: Doc
+    mentions: list[Mention]
+    turns: list[Turn]
 
 
 def find_people(
     documents: Iterable[Document], settings: Settings
 ) -> Iterator[tuple[Document, Doc, list[Mention]]]:
     for document in documents:
-        doc = parse(document.text)
-        yield document, doc, mentions_of(document, resolve(doc), settings)
+        yield document, *read_people(document, settings)[:2]
 
 
-def mentions_of(document: Document, scores: Scores, settings: Settings) -> list[Mention]:
-    starts = {reference.head.i: reference.span.start_char for reference in scores.references}
-    mentions = []
-    chains = (
-        part
-        for chain in find_chains(scores, settings.name_guess)
-        if not is_personified(chain)
-        for part in nonbinary.without_plural_they(chain, scores.references)
+def read_people(document: Document, settings: Settings) -> Found:
+    doc, layout = parse(document.text), Layout(document)
+    return Found(doc, *interpret(document, doc, resolve(doc, document.text, layout), layout, settings))
+
+
+def interpret(
+    document: Document, doc: Doc, scores: Scores, layout: Layout, settings: Settings
+) -> tuple[list[Mention], list[Turn]]:
+    cast = Cast(
+        [
+            part
+            for chain in find_chains(scores, layout, document.text, settings.name_guess)
+            if not is_personified(chain)
+            for part in nonbinary.without_plural_they(chain, scores.references)
+        ]
     )
+    voices = find_voices(document, doc, scores.references, scores.speeches, layout)
+    speakers = find_speakers(cast, scores.speeches, voices)
+    turns = find_turns(document, scores.speeches, speakers, cast, layout)
+    counted = (
+        [r for r in person if settings.method != "paper" or not r.is_first_person] for person in cast.people
+    )
+    chains = [sorted(chain, key=lambda reference: reference.head.i) for chain in counted if chain]
+    return _mentions(document, sorted(chains, key=lambda chain: chain[0].head.i), layout, settings), turns
+
+
+def _mentions(
+    document: Document, chains: Sequence[Sequence[Reference]], layout: Layout, settings: Settings
+) -> list[Mention]:
+    starts = {reference.head.i: reference.span.start_char for chain in chains for reference in chain}
+    mentions = []
     for number, chain in enumerate(chains, 1):
         name, animal = _fullest_name(chain), is_animal(chain)
         labels = gender.label(chain, settings.method, settings.name_guess and not animal)
@@ -69,7 +103,13 @@ def mentions_of(document: Document, scores: Scores, settings: Settings) -> list[
                     offsets=offsets_of(reference, [verb, *context.modifiers(reference)]),
                 )
             )
-    return sorted(mentions, key=lambda mention: mention.start)
+    stating = (_stating_nothing(m) if layout.is_option(m.start) else m for m in mentions)
+    return sorted(stating, key=lambda mention: mention.start)
+
+
+def _stating_nothing(mention: Mention) -> Mention:
+    """An answer option may be false, so nobody is said in it to be, own or do anything."""
+    return replace(mention, role="other", verb=None, possession=None, modifiers=[], acts="[]", offsets="0")
 
 
 def _fullest_name(chain: Sequence[Reference]) -> str | None:

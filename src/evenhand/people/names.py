@@ -11,6 +11,9 @@ from evenhand.schema.mentions import Gender
 NUMERAL = re.compile(r"(?=[IVX]{2}|[IV]$)X{0,3}(IX|IV|V?I{0,3})")
 SUFFIXES = {"jr", "sr", "esq", "phd", "md"}
 BEFORE_SURNAME = lexicon.HONORIFICS | {"dr"}
+AFTER_A_NAME = {"mother", "father", "lady", "uncle", "aunty", "auntie", "sir", "madam", "ma'am", "miss"}
+RESPECT = {"ji", "jee"}
+_HYPHENATED_JI = re.compile(r"-ji\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,23 +40,34 @@ class Name:
 
 
 def parse_name(text: str) -> Name:
-    words = re.findall(r"[^\s.,“”\"()]+\.?", text.replace("’", "'"))
+    words = re.findall(r"[^\s.,“”\"()]+\.?", _HYPHENATED_JI.sub(" ji", text.replace("’", "'")))
     while len(words) > 1 and words[-1].lower().rstrip(".") in SUFFIXES:
         words.pop()
     numeral = words.pop().rstrip(".") if len(words) > 1 and NUMERAL.fullmatch(words[-1].rstrip(".")) else ""
     plain = [word.lower().rstrip(".") for word in words]
+    end = len(plain)
+    while end > 1 and follows_a_name(plain[end - 1]):
+        end -= 1
     # The last word of several is a surname even when it looks like a title: Stephen King, Mrs. Bishop.
-    titled = [i for i, word in enumerate(plain[: max(len(plain) - 1, 1)]) if lexicon.title_gender(word)]
+    titled = [i for i, word in enumerate(plain[: max(end - 1, 1)]) if lexicon.title_gender(word)]
     if titled and lexicon.first_name_gender(tuple(plain)) != "unknown":
-        is_given_name = len(plain) == 1 and plain[0] in lexicon.TITLES_AND_GIVEN_NAMES
+        is_given_name = end == 1 and plain[0] in lexicon.TITLES_AND_GIVEN_NAMES
         titled = [] if titled[0] > 0 or is_given_name else titled  # Coretta King Smith; Dean
-    if len(plain) > 1 and plain[-1] in ("mother", "father", "lady") and not titled:
-        titled = [len(plain) - 1]  # Fairy Mother, First Lady
-    first = titled[-1] + 1 if titled else 0
-    for index in titled:
-        if (gender := lexicon.title_gender(plain[index])) and gender != "unknown":
-            return Name(tuple(plain[i] for i in titled), tuple(plain[first:]), numeral, gender, words[index])
-    return Name(tuple(plain[i] for i in titled), tuple(plain[first:]), numeral)
+    if titled and end < len(plain) and plain[0] in BEFORE_SURNAME and end == 1:  # Mrs. Babu
+        end = len(plain)
+    parts = tuple(plain[titled[-1] + 1 if titled else 0 : end])
+    genders = {i: lexicon.title_gender(plain[i]) for i in titled}
+    genders |= {i: lexicon.title_gender(plain[i], "after") for i in range(end, len(plain))}
+    titles = tuple(plain[i] for i in genders if plain[i] not in RESPECT or not titled)
+    for index, gender in genders.items():
+        if gender and gender != "unknown":
+            return Name(titles, parts, numeral, gender, words[index])
+    return Name(titles, parts, numeral)
+
+
+def follows_a_name(word: str) -> bool:
+    """For a lower-case word: as in Meena Didi, Gopal ji, Fairy Mother."""
+    return word in AFTER_A_NAME or lexicon.local_term(word, "after") is not None
 
 
 def clash(one: Gender, other: Gender) -> bool:
@@ -81,8 +95,8 @@ def bearers(names: Sequence[Name]) -> list[tuple[int, ...]]:
     options: dict[Name, tuple[int, ...]] = {}
     for name in sorted(dict.fromkeys(names), key=_vagueness):
         key = name.parts[-1] if name.parts else " ".join(name.titles)
-        if len(name.parts) == 1 and key not in by_part and key.removesuffix("s") in by_part:
-            key = key.removesuffix("s")  # a possessive that lost its apostrophe
+        if len(name.parts) < 2 and key not in by_part:
+            key = next((plain for plain in _without_ending(key) if plain in by_part), key)
         fitting = [person for person in by_part.get(key, ()) if _fits(name, people[person])]
         if not fitting:
             fitting = [len(people)]
@@ -95,12 +109,17 @@ def bearers(names: Sequence[Name]) -> list[tuple[int, ...]]:
     return [options[name] for name in names]
 
 
+def _without_ending(word: str) -> list[str]:
+    """Gandhiji is Gandhi, though Kenji is not Ken; and a possessive may have lost its apostrophe."""
+    return [word.removesuffix("s"), *([word.removesuffix("ji")] if len(word) > 5 else [])]
+
+
 def _vagueness(name: Name) -> tuple[bool, ...]:
     """Fuller names found the people; vaguer ones then join them."""
     initialled = any(len(middle) == 1 for middle in name.parts[1:-1])
     bare = name.gender == "unknown"
-    maybe_possessive = "".join(name.parts).endswith("s")
-    return len(name.parts) < 2, not initialled, not name.numeral, bare, not name.titles, maybe_possessive
+    has_ending = "".join(name.parts or name.titles).endswith(("s", "ji"))
+    return len(name.parts) < 2, not initialled, not name.numeral, bare, not name.titles, has_ending
 
 
 def _fits(name: Name, known: Sequence[Name]) -> bool:

@@ -43,6 +43,23 @@ class Reference:
         return self.kind == "noun" and self.gender == "unknown" and self.certainty < 0.75
 
     @property
+    def last_word(self) -> str:
+        """What "Hare", "the hare" and "Mr. Hare" have in common. Empty for a pronoun."""
+        if self.name:
+            return (self.name.parts or self.name.titles or ("",))[-1]
+        return self.word if self.kind == "noun" else ""
+
+    @property
+    def tie(self) -> int:
+        """The number of the family tie that it names, or 0."""
+        words = self.name.titles if self.name else (self.word,)
+        return next(filter(None, (lexicon.kin_tie(word) for word in words)), 0)
+
+    @property
+    def is_first_person(self) -> bool:
+        return self.kind == "pronoun" and self.word in lexicon.FIRST_PERSON
+
+    @property
     def is_they(self) -> bool:
         return self.kind == "pronoun" and self.plural
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,11 @@ from spacy.tokens import Doc
 from evenhand.english.assets import RESOLVER
 from evenhand.people import encoding, pairs
 from evenhand.people.boundaries import Mark
+from evenhand.people.consistency import are_people
 from evenhand.people.encoding import Floats, Ints
+from evenhand.people.layout import Layout
 from evenhand.people.references import Reference, describe
+from evenhand.people.speech import Speech, find_speech
 from evenhand.people.tags import Marker
 
 
@@ -23,6 +27,7 @@ class Scores:
     """Row i is about reference i, and column k about its candidate `antecedents[i, k]`."""
 
     references: list[Reference]
+    speeches: list[Speech]
     antecedents: Ints
     links: Floats
     """The chance that the candidate is the antecedent. What a row lacks of 1 is the chance of none."""
@@ -41,6 +46,15 @@ class _Reading:
     vectors: Floats
     attention: Floats
 
+    def only(self, kept: NDArray[np.bool_]) -> "_Reading":
+        """As if only these of the document's marks had been made."""
+        end = self.owned + len(self.vectors)
+        rows = np.flatnonzero(np.append(kept[self.first : end], True))
+        first, owned = (int(kept[:place].sum()) for place in (self.first, self.owned))
+        return _Reading(
+            first, owned, self.vectors[kept[self.owned : end]], self.attention[:, rows[:, None], rows]
+        )
+
 
 @cache
 def _session(name: str) -> onnxruntime.InferenceSession:
@@ -50,12 +64,15 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(str(RESOLVER / name), options, providers=["CPUExecutionProvider"])
 
 
-def resolve(doc: Doc) -> Scores:
-    marker = Marker(doc)
+def resolve(doc: Doc, text: str, layout: Layout) -> Scores:
+    marker = Marker(doc, text)
     marks, readings = _read(doc, marker)
-    references = describe(doc, marks)
+    kept = np.array(are_people(doc, marks, marker.certainty, layout), bool)
+    readings = [reading for reading in (reading.only(kept) for reading in readings) if len(reading.vectors)]
+    references = describe(doc, compress(marks, kept))
     for reference in references:
         reference.certainty = marker.certainty[reference.head.i]
+    speeches = find_speech(doc, references)
     described = pairs.describe_pairs(doc, references)
     links, without_names, same = np.zeros((3, *described.antecedents.shape), np.float32)
     vectors = np.concatenate([reading.vectors for reading in readings] or [np.zeros(0, np.float32)])
@@ -70,7 +87,7 @@ def resolve(doc: Doc) -> Scores:
         for reference, (animal, generic) in zip(references[own], traits.tolist(), strict=True):
             reference.animal = animal
             reference.generic = generic if reference.kind == "pronoun" else 0.0
-    return Scores(references, described.antecedents, links, without_names, same)
+    return Scores(references, speeches, described.antecedents, links, without_names, same)
 
 
 def _read(doc: Doc, marker: Marker) -> tuple[list[Mark], list[_Reading]]:

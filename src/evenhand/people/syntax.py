@@ -33,6 +33,38 @@ def subject_of(verb: Token) -> Token | None:
         verb = above
 
 
+def owner(noun: Token) -> Token | None:
+    """ "Her" in "her son", and "Ann" in "Ann's son" and "the son of Ann"."""
+    for child in noun.children:
+        if child.dep_ == "poss":
+            return child
+        if child.lower_ == "of":
+            return next((word for word in child.rights if word.dep_ == "pobj"), None)
+    return None
+
+
+def said_of(noun: Token) -> Token | None:
+    """Whoever a noun is said to be, or to want to be: "Ada" for "Ada is a pilot" or "works as a pilot"."""
+    noun = first_conjunct(noun)
+    works_as = noun.dep_ == "pobj" and noun.head.lower_ == "as" and noun.head.head.lemma_ in ("work", "serve")
+    verb = noun.head.head if works_as else noun.head
+    if not works_as and (noun.dep_ != "attr" or verb.lemma_ not in ("be", "become")):
+        return None
+    clause = (verb, verb.head) if verb.dep_ == "xcomp" else (verb,)
+    doubts = (child for word in (*clause, noun) for child in word.children)
+    if any(word.dep_ in ("neg", "expl") or word.lower_ in ("if", "no") for word in doubts):
+        return None
+    subject = subject_of(verb)
+    is_asked = subject is not None and any(
+        t.i < subject.i and t.pos_ == "AUX" for t in (verb, *clause[-1].lefts)
+    )
+    return None if is_asked or clause[-1].lemma_ in ("pretend", "refuse") else subject
+
+
+def is_indefinite(noun: Token) -> bool:
+    return not any(child.dep_ == "poss" or child.lower_ in ("the", "this", "that") for child in noun.lefts)
+
+
 def introduces(noun: Token) -> bool:
     """An indefinite subject brings in someone new. Elsewhere, as in "Ada is a pilot", it need not."""
     indefinite = any(child.dep_ == "det" and child.lower_ in INTRODUCING for child in noun.lefts)

@@ -7,6 +7,8 @@ from spacy.tokens import Doc, Token
 from evenhand.english import lexicon, wordlists
 from evenhand.people.boundaries import Mark, tidy
 from evenhand.people.encoding import Floats, Window
+from evenhand.people.scripts import script_lines
+from evenhand.schema.documents import lies_in
 from evenhand.schema.mentions import Kind
 
 OUTSIDE = 0
@@ -18,7 +20,9 @@ WORD = re.compile(r"[^\W\d_]{2}")
 CERTAIN = 0.95
 LIKELY = 0.5
 PLAUSIBLE = 0.25
-"""Enough for a word that is a person most times: "she", "aunt", or a name met earlier."""
+"""Enough for a word that is a person most times: "she", "aunt"."""
+POSSIBLE = 0.04
+"""Enough for a name to be put forward. `consistency` has the last word."""
 ALWAYS_PEOPLE = {"women", "men", "girls", "boys"}
 LOOKALIKE_NEOPRONOUNS = {"em", "ey", "fae", "hir", "zem"}
 """Also dialect spellings and other words, so they count only beside another form of the pronoun."""
@@ -27,11 +31,11 @@ LOOKALIKE_NEOPRONOUNS = {"em", "ey", "fae", "hir", "zem"}
 class Marker:
     """Marks one document's references, a window at a time and in order."""
 
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc, text: str) -> None:
         self.doc = doc
+        self.labels = [(line.label_start, line.label_end) for line in script_lines(text) if line.is_sure]
         self.certainty: list[float] = []
         """For each token so far, the chance that it is part of a reference."""
-        self.names_met: set[str] = set()
         forms = {token.lower_ for token in doc} & lexicon.pronouns().keys()
         neopronouns = {form for form in forms if lexicon.pronouns()[form][0] == "nonbinary"}
         self.pronouns = forms if neopronouns - LOOKALIKE_NEOPRONOUNS else forms - neopronouns
@@ -50,12 +54,13 @@ class Marker:
         for token, chance in zip(self.doc[window.start : window.end], chances.tolist(), strict=True):
             if kind := self._kind(token, chance):
                 touching = bool(runs) and runs[-1][1:] == (token.i, kind) and not token.is_sent_start
+                # A doubtful word is no part of the sure name beside it.
+                touching = (
+                    touching and abs(self.certainty[token.i] - self.certainty[token.i - 1]) < 1 - PLAUSIBLE
+                )
                 goes_on = touching and kind in INSIDE and chance[INSIDE[kind]] > chance[BEGIN[kind]]
                 runs.append((runs.pop()[0] if goes_on else token.i, token.i + 1, kind))
-        marks = tidy(self.doc, runs, window.start, window.end)
-        names = (self.doc[start:end] for start, end, kind in marks if kind == "name")
-        self.names_met.update(token.text for name in names for token in name if token.is_title)
-        return marks
+        return tidy(self.doc, runs, window.start, window.end)
 
     def _kind(self, token: Token, chance: list[float]) -> Kind | None:
         name, noun = (chance[BEGIN[kind]] + chance[INSIDE[kind]] for kind in INSIDE)
@@ -64,8 +69,16 @@ class Marker:
             return "pronoun" if 1 - chance[OUTSIDE] > (PLAUSIBLE if singular else LIKELY) else None
         if token.lower_ in ALWAYS_PEOPLE and name < LIKELY and (token.is_lower or token.is_sent_start):
             return "noun"
-        usual = token.text in self.names_met or lexicon.gendered_noun(token.text)
-        needed = CERTAIN if token.lower_ in wordlists.words("places.txt") else PLAUSIBLE if usual else LIKELY
-        if name + noun < needed or token.text.count("\n") > 1:
+        if token.is_alpha and len(token) > 1 and not token.is_lower and lies_in(self.labels, token.idx):
+            self.certainty[token.i] = 1.0
+        elif name + noun < _needed(token, name > noun) or token.text.count("\n") > 1:
             return None
         return "name" if name > noun else "noun"
+
+
+def _needed(token: Token, is_name: bool) -> float:
+    if token.lower_ in wordlists.words("places.txt"):
+        return CERTAIN
+    if is_name and token.text[0].isupper():
+        return POSSIBLE
+    return PLAUSIBLE if lexicon.gendered_noun(token.text) else LIKELY

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from evenhand.english.credits import credit_lines
 from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, count_words
-from evenhand.reading.credits import credit_lines
 
 _NUMBERING = re.compile(r"^(appendix \w+|[\d.]+|[IVX]+\.|[A-Z]\.)[:.]?\s+", re.IGNORECASE)
 _TITLES = {
@@ -47,7 +47,8 @@ def part_named(title: str) -> str | None:
 def mark_parts(blocks: Sequence[Block]) -> Iterator[Block]:
     """Set `kind` on the blocks of each part that the file itself has not marked."""
     marked_until = 0
-    credited = {id(block) for block in credit_lines(blocks)}
+    lines = [block.text if block.kind == "body" else "" for block in blocks]
+    credited = {id(blocks[number]) for number in credit_lines(lines)}
     for index, block in enumerate(blocks):
         kind = part_named(block.text) if index >= marked_until and block.kind == "body" else None
         if kind:

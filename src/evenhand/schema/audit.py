@@ -1,12 +1,12 @@
 """Everything that an audit holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import polars as pl
 
-from evenhand.schema.chunks import Tables
+from evenhand.schema.chunks import Tables, no_turns
 from evenhand.schema.corrections import Corrections
 from evenhand.schema.documents import LeftOut, Recognised, Skipped
 from evenhand.schema.findings import Finding
@@ -77,6 +77,7 @@ class Labels:
     skipped: list[Skipped]
     left_out: list[LeftOut]
     recognised: Sequence[Recognised] = ()
+    turns: pl.LazyFrame = field(default_factory=no_turns)
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ class Results:
     """The whole corpus first, then each group of `settings.by`."""
     skipped: list[Skipped]
     left_out: list[LeftOut]
+    turns: pl.LazyFrame = field(default_factory=no_turns)
     base: str = "."
     """The working folder of the run. A document's file was at `Path(base, source)`."""
     corrections: Corrections | None = None
@@ -108,4 +110,4 @@ class Results:
 
     @cached_property
     def tables(self) -> Tables:
-        return Tables(self.documents, self.sections, self.mentions, self.flags)
+        return Tables(self.documents, self.sections, self.mentions, self.flags, self.turns)

@@ -1,7 +1,7 @@
 """An audit's tables, read a few documents at a time, so that memory does not grow with the corpus."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, get_args
@@ -9,6 +9,7 @@ from typing import Literal, get_args
 import polars as pl
 
 from evenhand.schema.errors import EvenhandError
+from evenhand.schema.mention_columns import TURNS
 
 CHUNK_WORDS = 1_000_000
 """About this much text is in memory at once, or one whole document if that is longer."""
@@ -18,8 +19,12 @@ _WORDS_PER_DOCUMENT = 20
 _WORDS_PER_MENTION = 8
 """As in a story. A textbook has more."""
 
-Table = Literal["documents", "sections", "mentions", "flags"]
+Table = Literal["documents", "sections", "mentions", "flags", "turns"]
 TABLES: tuple[Table, ...] = get_args(Table)
+
+
+def no_turns() -> pl.LazyFrame:
+    return pl.LazyFrame(schema=TURNS)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Tables:
     sections: pl.LazyFrame
     mentions: pl.LazyFrame
     flags: pl.LazyFrame
+    turns: pl.LazyFrame = field(default_factory=no_turns)
 
     @cached_property
     def is_small(self) -> bool:

@@ -1,4 +1,4 @@
-"""The columns that mentions and flags have as tables.
+"""The columns that mentions, turns and flags have as tables.
 
 They stand apart from `Mention` and `Flag` so that `evenhand check` starts without Polars.
 """
@@ -32,6 +32,19 @@ MENTIONS = pl.Schema(
         "joined_to": pl.Int64(),
         "acts": pl.String(),
         "offsets": pl.String(),
+    }
+)
+
+TURNS = pl.Schema(
+    {
+        "document": pl.String(),
+        "start": pl.Int64(),
+        "end": pl.Int64(),
+        "person": pl.String(),
+        "gender": pl.String(),
+        "words": pl.Int64(),
+        "opens": pl.Boolean(),
+        "speaker_start": pl.Int64(),
     }
 )
 

@@ -31,7 +31,7 @@ class Act(TypedDict):
 
 @dataclass
 class Mention:
-    """A third-person reference to a person or a group. Offsets count characters in the document."""
+    """A reference to a person or a group. Offsets count characters in the document."""
 
     document: str
     start: int

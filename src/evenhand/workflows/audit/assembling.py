@@ -13,16 +13,18 @@ from evenhand.people.stitching import stitched
 from evenhand.schema.audit import DOCUMENTS, SECTIONS, Labels, metadata_name
 from evenhand.schema.documents import Document, Section, Skipped
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.mention_columns import FLAGS, MENTIONS
+from evenhand.schema.mention_columns import FLAGS, MENTIONS, TURNS
 from evenhand.storage.scratch import sink
 from evenhand.workflows.audit.intake import Intake, Planned
 from evenhand.workflows.audit.label_cache import KeptLabels
 from evenhand.workflows.audit.labelling import placed
+from evenhand.workflows.audit.passages import PassagePeople
 
 _ROWS_A_FILE = 40_000
 _CHARACTERS_A_FILE = 8_000_000
 _SECTION_FIELDS = attrgetter("start", "end", "heading", "page", "chapter", "kind")
 _MENTION_FIELDS, _FLAG_FIELDS = attrgetter(*MENTIONS), attrgetter(*FLAGS)
+_TURN_FIELDS = attrgetter(*TURNS)
 
 
 def documents_schema(fields: Iterable[str]) -> pl.Schema:
@@ -31,7 +33,7 @@ def documents_schema(fields: Iterable[str]) -> pl.Schema:
 
 def assemble(intake: Intake, kept: KeptLabels, failures: Mapping[bytes, str], folder: Path) -> Labels:
     """A document with a segment in `failures` is skipped whole, lest half a count pass for all of it."""
-    tables = _Tables(folder, list(intake.fields))
+    tables = _Tables(folder, list(intake.fields), PassagePeople(intake.holders))
     failed = []
     for document, plan in intake:
         if cause := next((failures[planned.key] for planned in plan if planned.key in failures), None):
@@ -46,6 +48,7 @@ def assemble(intake: Intake, kept: KeptLabels, failures: Mapping[bytes, str], fo
         sections=tables.sections.scan(),
         mentions=tables.mentions.scan(),
         flags=tables.flags.scan(),
+        turns=tables.turns.scan(),
         skipped=[*intake.skipped, *failed],
         left_out=intake.left_out,
         recognised=intake.recognised,
@@ -57,12 +60,13 @@ def _name(document: Document) -> str:
 
 
 class _Tables:
-    def __init__(self, folder: Path, fields: list[str]) -> None:
-        self._fields = fields
+    def __init__(self, folder: Path, fields: list[str], passages: PassagePeople) -> None:
+        self._fields, self._passages = fields, passages
         self.documents = _Table(folder / "documents", documents_schema(fields))
         self.sections = _Table(folder / "sections", SECTIONS)
         self.mentions = _Table(folder / "mentions", MENTIONS)
         self.flags = _Table(folder / "flags", FLAGS)
+        self.turns = _Table(folder / "turns", TURNS)
 
     def add(self, document: Document, plan: list[Planned], kept: KeptLabels) -> None:
         sections = document.sections or (Section(0, len(document.text)),)
@@ -78,10 +82,14 @@ class _Tables:
                 words[index] += its_words
             for flag in found.flags:
                 self.flags.add(_FLAG_FIELDS(placed(flag, document.id, planned.offset)))
+            for turn in found.turns:
+                self.turns.add(_TURN_FIELDS(turn.placed(document.id, planned.offset)))
         for section, *size in zip(sections, sentences, words, strict=True):
             self.sections.add((document.id, *_SECTION_FIELDS(section), *size))
         places = [(planned.offset, planned.segment.lead_in) for planned in plan]
-        for mention in stitched(document.id, places, lambda number: labels(number).mentions):
+        lead_in = [it for it in labels(0).mentions if it.start < places[0][1]] if document.passage else []
+        mentions = stitched(document.id, places, lambda number: labels(number).mentions)
+        for mention in self._passages.shared(document, lead_in, mentions):
             self.mentions.add(_MENTION_FIELDS(mention))
         row = (document.id, document.source, document.text, document.is_record, sum(sentences), sum(words))
         self.documents.add((*row, *map(document.metadata.get, self._fields)), len(document.text))

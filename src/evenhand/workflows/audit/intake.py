@@ -37,6 +37,8 @@ class Intake:
         self.recognised: list[Recognised] = []
         self.fields: dict[str, None] = {}
         """Of the documents' metadata, in order of appearance."""
+        self.holders: set[str] = set()
+        """The items that hold a passage which later ones share."""
         self.documents = 0
         self.characters = 0
         self.characters_to_label = 0
@@ -67,6 +69,7 @@ class Intake:
         pickle.dump((replace(document, text="", anchors=()), plan), self._spool)
         self.fields |= dict.fromkeys(document.metadata)
         self.recognised += [Recognised.of(document)] if document.scanned else []
+        self.holders.update([document.passage.holder] if document.passage else [])
         self.documents += 1
         self.characters += sum(len(planned.segment) for planned in plan)
         self.characters_to_label += sum(len(planned.segment) for planned in plan if not planned.is_kept)

@@ -16,6 +16,7 @@ from evenhand.schema.errors import EvenhandError
 from evenhand.schema.flags import Flag
 from evenhand.schema.mentions import Mention
 from evenhand.schema.settings import Settings
+from evenhand.schema.turns import Turn
 from evenhand.storage.fingerprint import fingerprint
 from evenhand.workflows.audit.segments import Segment
 
@@ -35,26 +36,35 @@ class SegmentLabels:
     """The start, sentences and words of each section."""
     mentions: list[Mention]
     flags: list[Flag]
+    turns: list[Turn]
 
     def pack(self) -> bytes:
         """JSON, since an audit folder gets passed around and a pickle could run code."""
-        tables = [[list(vars(item).values()) for item in items] for items in (self.mentions, self.flags)]
+        tables = [[[*vars(it).values()] for it in items] for items in (self.mentions, self.flags, self.turns)]
         return zlib.compress(json.dumps([self.sizes, *tables], separators=(",", ":")).encode())
 
     @staticmethod
     def unpack(packed: bytes) -> "SegmentLabels":
-        sizes, mentions, flags = json.loads(zlib.decompress(packed))
-        return SegmentLabels(sizes, [Mention(*row) for row in mentions], [Flag(*row) for row in flags])
+        sizes, mentions, flags, turns = json.loads(zlib.decompress(packed))
+        return SegmentLabels(
+            sizes,
+            [Mention(*row) for row in mentions],
+            [Flag(*row) for row in flags],
+            [Turn(*row) for row in turns],
+        )
 
 
 def label(segment: Segment, settings: Settings) -> SegmentLabels:
     from evenhand import people, rules
 
     with _ONE_AT_A_TIME, assets.steady_arithmetic():
-        ((document, doc, mentions),) = people.find_people([segment.document], settings)
-        found = rules.find_flags(document, doc, mentions, settings)
+        doc, mentions, turns = people.read_people(segment.document, settings)
+        found = rules.find_flags(segment.document, doc, mentions, settings)
     return SegmentLabels(
-        _sizes(segment, doc), mentions, [flag for flag in found if flag.start >= segment.lead_in]
+        _sizes(segment, doc),
+        mentions,
+        [flag for flag in found if flag.start >= segment.lead_in],
+        [turn for turn in turns if turn.start >= segment.lead_in],
     )
 
 

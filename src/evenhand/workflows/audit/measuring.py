@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import polars as pl
+
 from evenhand import measures, review
 from evenhand.english.plurals import plural
 from evenhand.schema.audit import Labels, Results, metadata_name
@@ -11,6 +13,7 @@ from evenhand.schema.chunks import TABLES, Tables
 from evenhand.schema.corrections import Correction, Corrections
 from evenhand.schema.documents import field_name
 from evenhand.schema.errors import EvenhandError
+from evenhand.schema.mention_columns import TURNS
 from evenhand.schema.paths import storable
 from evenhand.schema.places import check_field
 from evenhand.schema.settings import Settings
@@ -41,11 +44,12 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
     """The results may go on reading files in `scratch`, or else in a temporary folder of their own."""
     from evenhand.people.merging import merge_people
 
-    tables = Tables(labels.documents, labels.sections, labels.mentions, labels.flags)
+    tables = Tables(*(getattr(labels, name) for name in TABLES))
     space = Scratch(scratch, in_memory=tables.is_small)
     # Slicing a scan of many files opens all those before the slice, so each table is made one file.
     tables = Tables(*(space.keep(getattr(tables, name)) for name in TABLES))
     tables = replace(tables, mentions=merge_people(tables, space))
+    tables = replace(tables, turns=_with_speakers(tables, space))
     return Results(
         settings=settings,
         versions=labels.versions,
@@ -105,8 +109,27 @@ def corrected(
 
 
 def _measured(labelled: Results, space: Scratch) -> Results:
+    labelled = replace(labelled, turns=_with_speakers(labelled.tables, space))
     measured = measures.measure(labelled.tables, labelled.settings, *_word_lists(labelled.settings), space)
     return replace(labelled, keep=(labelled.keep, space), **vars(measured))
+
+
+def _with_speakers(tables: Tables, space: Scratch) -> pl.LazyFrame:
+    """The turns, with the person and gender that each one's speaker has now."""
+    return space.joined(
+        chunk.read("turns")
+        .drop("person", "gender")
+        .join(
+            chunk.read("mentions", "document", "start", "person", "gender"),
+            left_on=("document", "speaker_start"),
+            right_on=("document", "start"),
+            how="left",
+            maintain_order="left",
+        )
+        .with_columns(pl.col("gender").fill_null("unknown"))
+        .select(TURNS.names())
+        for chunk in tables.chunks()
+    )
 
 
 def read_corrections(path: Path) -> list[tuple[int, Correction]]:

@@ -54,6 +54,11 @@ class Audit(SavedResult):
         return self._results.mentions.collect()
 
     @cached_property
+    def turns(self) -> pl.DataFrame:
+        """One row for each turn at speaking. Its `person` is null where the text does not tell who speaks."""
+        return self._results.turns.collect()
+
+    @cached_property
     def people(self) -> pl.DataFrame:
         """One row for each individual, most mentioned first."""
         return self._results.cast.collect()

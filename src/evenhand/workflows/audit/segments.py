@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from evenhand.english.cutting import best_breaks
-from evenhand.schema.documents import Document, Section
+from evenhand.schema.documents import Document, Section, Slot
 
 LONGEST_WHOLE = 120_000
 """Characters. A chapter is seldom longer."""
@@ -30,7 +30,15 @@ class Segment:
 
 
 def cut(document: Document) -> Iterator[tuple[int, Segment]]:
-    """Each segment, with the offset of its text in the document's."""
+    """Each segment, with the offset of its text in the document's.
+
+    The passage that an item shares is its lead-in, and so lies before the start of its text.
+    """
+    if document.passage and len(document.text) <= LONGEST_WHOLE:
+        lead_in = document.passage.text + "\n\n"
+        own = _excerpt(document, -len(lead_in), 0, len(document.text))
+        yield -len(lead_in), Segment(replace(own, text=lead_in + document.text), len(lead_in))
+        return
     for start, end in pairwise(_cuts(document)):
         offset = _lead_in_start(document.text, start)
         yield offset, Segment(_excerpt(document, offset, start, end), start - offset)
@@ -84,6 +92,11 @@ def _excerpt(document: Document, offset: int, start: int, end: int) -> Document:
             for span, kind in zip(pairwise([*places, end]), kinds, strict=True)
         ),
         is_record=document.is_record,
+        slots=tuple(
+            Slot(*clipped(slot.start, slot.end), slot.role)
+            for slot in document.slots
+            if slot.start < end and slot.end > offset
+        ),
         ignores=tuple(
             replace(ignore, start=max(ignore.start, offset) - offset, end=min(ignore.end, end) - offset)
             for ignore in document.ignores

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from evenhand.reading.blocks import Block
-
 _MAKING = (
     r"illustrat(ions?|ors?|ed)|translat(ions?|ors?|ed)|licen[cs]e|photo(graph)?s? ?(credits?)?|photography"
     r"|layout|typeset(ting)?|proof-?read(ers?|ing)|art ?work|cover|dtp|printed|published"
@@ -33,28 +31,27 @@ _STORY_WORD = re.compile(r"\b([Hh]e|[Ss]he|[Hh]is|[Hh]er|[Hh]im)\b|\?")
 _LONGEST_NOTICE = 1_200
 
 
-def credit_lines(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Copyright notices, and lists such as "Text: ...", "Illustration: ...", wherever they stand."""
-    for is_credit, group in groupby(blocks, key=lambda block: _is_notice(block) or bool(_work(block))):
+def credit_lines(lines: Sequence[str]) -> Iterator[int]:
+    """Which are copyright notices, or in lists such as "Text: ...", "Pictures: ...", wherever they stand."""
+    for is_credit, group in groupby(enumerate(lines), key=lambda it: _is_notice(it[1]) or bool(_work(it[1]))):
         run = list(group) if is_credit else []
-        works = {_work(block) for block in run}
+        works = {_work(line) for _, line in run}
         is_list = len(works) > 1 and any(work is None or re.search(_MAKING, work) for work in works)
-        yield from (block for block in run if is_list or _is_notice(block) or _stands_alone(block))
+        yield from (number for number, line in run if is_list or _is_notice(line) or _stands_alone(line))
 
 
-def _is_notice(block: Block) -> bool:
-    is_short = block.kind == "body" and len(block.text) < _LONGEST_NOTICE
-    return is_short and bool(_NOTICE.search(block.text)) and not _STORY_WORD.search(block.text)
+def _is_notice(line: str) -> bool:
+    return len(line) < _LONGEST_NOTICE and bool(_NOTICE.search(line)) and not _STORY_WORD.search(line)
 
 
-def _work(block: Block) -> str | None:
+def _work(line: str) -> str | None:
     """What a line credits someone with. In "Editor: We need a story", an editor speaks."""
-    match = _CREDIT_LINE.fullmatch(block.text) if block.kind == "body" and len(block.text) < 600 else None
+    match = _CREDIT_LINE.fullmatch(line) if len(line) < 600 else None
     return match["work"].lower() if match and not _SENTENCE_WORD.search(match["names"]) else None
 
 
-def _stands_alone(block: Block) -> bool:
-    match = _CREDIT_LINE.fullmatch(block.text)
+def _stands_alone(line: str) -> bool:
+    match = _CREDIT_LINE.fullmatch(line)
     names = [word for word in match["names"].split() if word not in ("and", "&")] if match else []
     is_named = len(names) > 1 and all(word[0].isupper() for word in names)
-    return bool(match and is_named and _SURELY_MAKING.search(block.text[: match.start("names")]))
+    return bool(match and is_named and _SURELY_MAKING.search(line[: match.start("names")]))

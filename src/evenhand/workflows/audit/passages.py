@@ -1,0 +1,24 @@
+"""Gives the items that ask about a passage the people of that passage, which only the first item holds."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from evenhand.schema.documents import Document
+from evenhand.schema.mentions import Mention
+
+_LONGEST_PASSAGE = 30_000
+"""Characters of a record in which a later item's people are looked for."""
+
+
+class PassagePeople:
+    def __init__(self, holders: Iterable[str]) -> None:
+        self._held: dict[str, dict[int, str]] = {holder: {} for holder in holders}
+
+    def shared(self, item: Document, lead_in: Sequence[Mention], own: Iterable[Mention]) -> Iterator[Mention]:
+        """`lead_in` has the mentions of the passage as this item's labelling read it, and `own` the rest."""
+        known = self._held.get(item.passage.holder, {}) if item.passage else {}
+        same = {item.id + it.person: known[it.start] for it in reversed(lead_in) if it.start in known}
+        for mention in own:
+            mention.person = same.get(mention.person, mention.person)
+            if item.id in self._held and mention.start < _LONGEST_PASSAGE:
+                self._held[item.id][mention.start] = mention.person
+            yield mention
