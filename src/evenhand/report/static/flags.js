@@ -4,12 +4,17 @@
   const flags = [...document.querySelectorAll(".flag")];
 
   function filter() {
-    const query = searchable(byId("flag-search").value.trim());
+    const query = byId("flag-search").value.trim();
+    const holds = finder(query);
     const rule = byId("flag-rule").value;
-    const words = (flag) => searchable([...flag.querySelectorAll("p")].map((line) => line.textContent).join(" "));
-    for (const flag of flags) flag.hidden = (rule && flag.dataset.rule !== rule) || !words(flag).includes(query);
+    const found = new Set(flags.filter((flag) => holds(flag.querySelector(".passage").textContent)));
+    for (const flag of flags) flag.hidden = !found.has(flag) || Boolean(rule && flag.dataset.rule !== rule);
     for (const group of document.querySelectorAll(".flag-group")) {
-      group.hidden = !group.querySelector(".flag:not([hidden])");
+      const left = group.querySelectorAll(".flag:not([hidden])").length;
+      const total = group.querySelector("summary small");
+      total.dataset.all ??= total.textContent;
+      total.textContent = query || rule ? `${formatted(left)} of ${total.dataset.all}` : total.dataset.all;
+      group.hidden = !left;
       if (query || rule) group.open = true;
     }
     const shown = flags.filter((flag) => !flag.hidden).length;
