@@ -21,20 +21,31 @@
     byId("flag-status").textContent = query || rule ? `${formatted(shown)} of ${formatted(flags.length)} match.` : "";
   }
 
-  function toggle(flag, button) {
+  function dismissal(flag) {
     const key = `dismiss ${flags.indexOf(flag)}`;
+    const redraw = () => {
+      flag.querySelector("button").textContent = flag.classList.toggle("dismissed", corrections.has(key)) ? "Restore" : "Dismiss";
+    };
+    return { key, redraw };
+  }
+
+  function toggle(flag) {
+    const { key, redraw } = dismissal(flag);
     if (corrections.has(key)) return corrections.remove(key);
     const mark = flag.querySelector("mark");
     const parts = [mark.previousSibling, mark, mark.nextSibling].map((node) => node?.textContent ?? "");
     const { rule, document, start } = flag.dataset;
     const row = { action: "dismiss", target: corrections.quotation(parts), value: rule, document, start };
-    corrections.add(key, row, `Dismiss the flag on “${mark.textContent}”`, () => {
-      button.textContent = flag.classList.toggle("dismissed", corrections.has(key)) ? "Restore" : "Dismiss";
-    });
+    corrections.add(key, row, `Dismiss the flag on “${mark.textContent}”`, redraw);
   }
 
+  corrections.recognisers.push((row) => {
+    const isIts = ({ dataset }) => dataset.document === row.document && dataset.start === row.start && dataset.rule === row.value;
+    const flag = row.action === "dismiss" && flags.find(isIts);
+    return flag && dismissal(flag);
+  });
   byId("flag-filters").addEventListener("input", filter);
   byId("flags").addEventListener("click", ({ target }) => {
-    if (target.matches(".flag > button")) toggle(target.parentNode, target);
+    if (target.matches(".flag > button")) toggle(target.parentNode);
   });
 })();

@@ -101,7 +101,7 @@ def _comparable(edition: Edition, first: Edition, later: Edition) -> pl.DataFram
 
 
 def _keys(flag: _Flag) -> list[int | None]:
-    """From strict to loose. The loose ones find a flag whose sentence was edited on one side, or kept its place.
+    """From strict to loose. The loose ones find a sentence that was edited on one side, or kept its place.
 
     They are hashes, since a library has too many flags to keep the words of each.
     """
