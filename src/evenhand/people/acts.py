@@ -1,6 +1,7 @@
 """What a sentence says that someone does or is. The measures sort these acts into categories."""
 
 import json
+import math
 from collections.abc import Container, Iterator, Sequence
 from itertools import chain
 
@@ -140,9 +141,10 @@ def _objects(verb: Token, people: Container[int]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _names(noun: Token, people: Container[int]) -> Iterator[str]:
-    """The ways to call what a noun phrase stands for."""
-    for word in (noun, *(other for other in noun.conjuncts if other.i > noun.i and other.pos_ != "VERB")):
+def _names(noun: Token, people: Container[int], end: float = math.inf) -> Iterator[str]:
+    """The ways to call what a noun phrase stands for. An antecedent's `end` is where its pronoun stands."""
+    joined = (other for other in noun.conjuncts if other.i > noun.i and other.pos_ != "VERB")
+    for word in (word for word in (noun, *joined) if word.i < end):
         if word.lower_.endswith(("self", "selves")):
             yield SELF
         elif word.i in people or word.lower_ in _PERSONAL:
@@ -150,7 +152,7 @@ def _names(noun: Token, people: Container[int]) -> Iterator[str]:
             if word.pos_ != "PRON":
                 yield word.lemma_.lower()
         elif word.lower_ in ("it", "them", "some", "which", "that") and (thing := _antecedent(word, people)):
-            yield from _names(thing, people)
+            yield from _names(thing, people, word.i)
         else:
             lemma = word.lemma_.lower()
             yield from (f"{part.lower_} {lemma}" for part in children(word, "compound", "amod")[-1:])
@@ -159,7 +161,7 @@ def _names(noun: Token, people: Container[int]) -> Iterator[str]:
                 yield f"{PERSON}'s {lemma}"
             for part in (it for link in word.rights if link.lower_ == "of" for it in children(link, "pobj")):
                 if word.lower_ == "care":
-                    yield from (f"care of {name}" for name in _names(part, people))
+                    yield from (f"care of {name}" for name in _names(part, people, end))
                 elif part.i not in people:  # "a bucket of water"
                     yield part.lemma_.lower()
 
