@@ -25,6 +25,25 @@ def states_gender(noun: Token) -> bool:
     )
 
 
+def is_of_one_sex(noun: Token) -> bool:
+    """Also true for a word that is not marked, but is only used of one sex: "pope", "groom"."""
+    return states_gender(noun) or noun.lemma_.lower() in wordlists.words("flags/one-sex.txt")
+
+
+def names_a_job(word: str) -> bool:
+    """For a singular in lower case. Not a word that states a gender, such as "queen"."""
+    listed = word in wordlists.words("flags/jobs.txt") or word in wordlists.words("occupations.tsv")
+    is_job = listed or word in marked_nouns() or word.endswith(("ologist", "ician"))
+    return is_job and word not in wordlists.words("gendered-nouns.tsv")
+
+
+def names_a_role(word: str) -> bool:
+    """A job, or another part that anyone may play, such as "tenant"."""
+    return names_a_job(word) or any(
+        word in wordlists.words(f"flags/{name}.txt") for name in ("roles", "parties")
+    )
+
+
 @cache
 def marked_nouns() -> dict[str, MarkedNoun]:
     """Every form of every listed noun, in lower case."""

@@ -60,6 +60,13 @@ def _his_or_her(pronoun: Token) -> str:
         raise UnsafeError
     if word_after(after) != "-" and after.pos_ in ("DET", "ADP", "SCONJ", "CCONJ", "AUX", "PRON", "PART"):
         return alone
+    if (
+        after.pos_ == "ADV"
+        and pronoun.dep_ != "poss"
+        and after.head.pos_ in ("ADJ", "VERB")
+        and after.head.i > after.i
+    ):
+        raise UnsafeError  # "Using her newly won power."
     if pronoun.lower_ == "his":
         return "their" if pronoun.dep_ == "poss" or after.pos_ != "VERB" else _unsafe()
     if pronoun.dep_ == "poss":

@@ -8,14 +8,17 @@ from evenhand.english.edits import plain
 from evenhand.rules.binary_pair import BINARY_PAIR
 from evenhand.rules.defined_by_relation import DEFINED_BY_RELATION
 from evenhand.rules.flagging import as_flags
-from evenhand.rules.generalisation import GENERALISATION
 from evenhand.rules.generic_pronoun import GENERIC_HE, GENERIC_SHE
+from evenhand.rules.male_default import MALE_DEFAULT
 from evenhand.rules.marked_term import MARKED_TERM
 from evenhand.rules.passage import Passage
+from evenhand.rules.pronoun_slip import PRONOUN_SLIP
 from evenhand.rules.rule import Rule
+from evenhand.rules.stereotypes import BELITTLING, GENERALISATION
+from evenhand.rules.unequal_treatment import UNEQUAL_TREATMENT
 from evenhand.schema.documents import Document
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.flags import THROUGH, Flag
+from evenhand.schema.flags import DICTIONARY_RULES, Flag
 from evenhand.schema.mentions import Mention
 from evenhand.schema.settings import Settings
 
@@ -24,7 +27,11 @@ RULES: tuple[Rule, ...] = (
     GENERIC_SHE,
     MARKED_TERM,
     DEFINED_BY_RELATION,
+    MALE_DEFAULT,
+    UNEQUAL_TREATMENT,
+    PRONOUN_SLIP,
     GENERALISATION,
+    BELITTLING,
     BINARY_PAIR,
 )
 
@@ -33,7 +40,7 @@ def active_rules(settings: Settings) -> list[Rule]:
     """The default rules and those enabled, less those disabled."""
     known = [rule.name for rule in RULES]
     for name in (*settings.enable, *settings.disable):
-        if name not in (*known, THROUGH):
+        if name not in (*known, *DICTIONARY_RULES):
             raise EvenhandError(f'There is no rule "{name}". Choose from {", ".join(known)}.')
     wanted = (rule for rule in RULES if rule.default or rule.name in settings.enable)
     return [rule for rule in wanted if rule.name not in settings.disable]
@@ -45,6 +52,7 @@ def find_flags(document: Document, doc: Doc, mentions: Sequence[Mention], settin
     hits = [
         (rule, hit)
         for rule in active_rules(settings)
+        if rule.reads_definitions or not passage.is_definition
         for hit in rule.find(passage)
         if allowed.isdisjoint(map(plain, (hit.span.text, *hit.terms)))
         and not document.is_ignored(hit.span.start_char, rule.name)

@@ -47,4 +47,10 @@ def _one_pronoun(pair: re.Match[str]) -> str:
     return cased_like(pair[0] if pair[0].isupper() else pair[0].lstrip("(")[0], male)
 
 
-BINARY_PAIR = Rule("binary-pair", "He or she, s/he or his/her where they would do", find, default=False)
+BINARY_PAIR = Rule(
+    "binary-pair",
+    "He or she, s/he or his/her where they would do",
+    find,
+    default=False,
+    reads_definitions=True,
+)

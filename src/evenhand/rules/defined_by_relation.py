@@ -22,8 +22,9 @@ def find(passage: Passage) -> Iterator[Hit]:
         if token.text in kinds and _is_whole_noun(token) and (owner := _owner_name(passage, token)):
             people[owner, token.text].append(token)
     for (owner, relation), nouns in people.items():
-        # The child in a sum has a mother and a brother, and nobody expects their names.
-        is_expected = kinds[relation] == "relative" and passage.in_word_problem(nouns[0])
+        # A child has a mother and a brother, and nobody expects their names.
+        is_a_child = " " not in owner or passage.in_word_problem(nouns[0])
+        is_expected = kinds[relation] == "relative" and is_a_child
         # A tale calls one person by many words, so its "bride" is too often the princess of a page before.
         is_expected = is_expected or passage.in_story(nouns[0])
         if not is_expected and not any(_has_own_identity(passage, noun, owner) for noun in nouns):

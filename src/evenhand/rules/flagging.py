@@ -43,7 +43,7 @@ def _flag(passage: Passage, rule: Rule, hit: Hit, edits: Sequence[Edit]) -> Flag
         quoted=quoted,
         sentence_start=span[0].sent.start_char,
         sentence_end=span[-1].sent.end_char,
-        level=rule.level,
+        level="note" if hit.is_doubtful else rule.level,
         safe=hit.safe and bool(edits) and not quoted,
         edits=packed(edits, span.start_char),
     )

@@ -1,7 +1,7 @@
 """A parsed document with its people, arranged for the questions that rules ask."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Span, Token
 
+from evenhand.english.lexicon import FIRST_PERSON
 from evenhand.english.pronoun_pairs import pronoun_pairs
-from evenhand.rules.quotations import quotations
-from evenhand.schema.documents import Document, lies_in
+from evenhand.english.quotations import quotations
+from evenhand.schema.documents import DEFINITION, Document, lies_in
 from evenhand.schema.mentions import Mention
 
 HE = frozenset({"he", "him", "his", "himself"})
@@ -22,6 +23,7 @@ SHE = frozenset({"she", "her", "hers", "herself"})
 _STORY_PRONOUN_SHARE = 0.025
 _STORY_MINIMUM_VERBS = 12
 _STORY_REACH = 600
+_LONGEST_ITEM = 200
 
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(
@@ -40,7 +42,9 @@ class Passage:
         self.document = document
         self.text = document.text
         self.doc = doc
-        self._mentions = mentions
+        self.is_definition = bool(document.sections) and document.sections[0].kind == DEFINITION
+        # "I" is whoever speaks, and says nothing of how the text words them.
+        self._mentions = mentions = [mention for mention in mentions if mention.word not in FIRST_PERSON]
         self._starts = [mention.start for mention in mentions]
         self._chains: dict[str, list[Mention]] = defaultdict(list)
         self._descriptions: dict[str, list[Mention]] = defaultdict(list)
@@ -53,6 +57,13 @@ class Passage:
     def mention(self, token: Token) -> Mention | None:
         index = bisect_right(self._starts, token.idx) - 1
         return self._mentions[index] if index >= 0 and token.idx < self._mentions[index].end else None
+
+    def mentions_in(self, span: Span) -> Sequence[Mention]:
+        if not len(span):
+            return []
+        return self._mentions[
+            bisect_left(self._starts, span.start_char) : bisect_left(self._starts, span.end_char)
+        ]
 
     def chain(self, token: Token) -> list[Mention]:
         """Every mention of the person whom a token refers to."""
@@ -97,6 +108,13 @@ class Passage:
     def paragraph(self, token: Token) -> tuple[int, int]:
         index = bisect_right(self._breaks, token.idx)
         return self._breaks[index - 1], self._breaks[index]
+
+    def item(self, token: Token) -> Span:
+        """What is read as one question: a short record, else the token's paragraph."""
+        is_whole = self.document.is_record and len(self.doc) <= _LONGEST_ITEM
+        start, end = (0, len(self.text)) if is_whole else self.paragraph(token)
+        span = self.doc.char_span(start, min(end, len(self.text)), alignment_mode="expand")
+        return token.sent if span is None else span
 
     def nearby(self, token: Token, before: int, after: int = 0) -> Span:
         """A token's sentence with so many others on each side."""
@@ -145,7 +163,7 @@ class Passage:
 
     @cached_property
     def _quotations(self) -> list[tuple[int, int]]:
-        return quotations(self.text)
+        return [(start, end) for start, end, _ in quotations(self.text)]
 
     @cached_property
     def _story_signs(self) -> NDArray[np.bool_]:

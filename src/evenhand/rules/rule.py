@@ -19,6 +19,8 @@ class Hit:
     """Besides its own text, the words that silence this hit when allowed: "fireman" for "firemen"."""
     safe: bool = False
     """The fix keeps the sense, and may be made without a look."""
+    is_doubtful: bool = False
+    """It is only a note, whatever the level of its rule."""
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,4 @@ class Rule:
     default: bool = True
     level: Level = "warning"
     """A rule that is right less than 85% of the time on real text only gives notes."""
+    reads_definitions: bool = False

@@ -13,6 +13,9 @@ OPTIONAL_PARTS = ("contents", "index", "references", "credits", "code", "other-l
 LOW_CONFIDENCE = 85
 """Tesseract gives clean print about 95."""
 
+DEFINITION = "definition"
+"""The kind of section in which the rules are shown a dictionary's definition."""
+
 
 @lru_cache(maxsize=1024)
 def field_name(written: str) -> str:

@@ -9,7 +9,9 @@ from itertools import accumulate
 from typing import Any, Literal
 
 THROUGH = "defined-through-counterpart"
-"""The one rule that only dictionaries have. An `evenhand.toml` that names it must serve texts too."""
+GENDERED_DEFINITION = "gendered-definition"
+DICTIONARY_RULES = (THROUGH, GENDERED_DEFINITION)
+"""These compare a headword with its definition. An `evenhand.toml` that names one must serve texts too."""
 
 Level = Literal["warning", "note"]
 """A note is a prompt to look, and does not fail `evenhand check`."""

@@ -1,71 +1,95 @@
-"""generic-he and generic-she: a gendered pronoun for an unspecified person.
+"""generic-he and generic-she: a gendered pronoun for an unspecified person."""
 
-The grammar grades each case, and the grade sets how sure the resolver has to be. Neither decides alone
-except in the plainest cases, so a retrained resolver moves only the doubtful ones.
-"""
-
-import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from statistics import fmean
 
 from spacy.tokens import Token
 
 from evenhand.english.edits import word_after
-from evenhand.english.grammar import children, determiner, is_past
+from evenhand.english.grammar import children, clauses, determiner, is_past
+from evenhand.english.marked_nouns import states_gender
 from evenhand.english.they import singular_they
 from evenhand.rules.generic_pronoun.antecedents import Antecedent, antecedent
-from evenhand.rules.generic_pronoun.generality import CERTAIN, DOUBTFUL, LIKELY, OPEN, generality
+from evenhand.rules.generic_pronoun.definitions import in_a_definition
+from evenhand.rules.generic_pronoun.generality import is_beyond_doubt, is_generic, resolver_says_generic
 from evenhand.rules.passage import HE, SHE, Passage
 from evenhand.rules.rule import Hit, Rule
+from evenhand.rules.used_pronouns import used_pronouns
 
-_PROBABILITY_NEEDED = {CERTAIN: 0.0, LIKELY: 0.02, OPEN: 0.3, DOUBTFUL: 0.95}
+Uses = Sequence[tuple[Antecedent, list[Token]]]
+"""One person's pronouns, sentence by sentence."""
+
+_THEY = ("they", "them", "their", "theirs", "themselves")
 
 
 def find(passage: Passage, forms: frozenset[str]) -> Iterator[Hit]:
     """One hit for each person in each sentence, since their pronouns have to change together."""
-    paired = {token for pair in passage.pairs for token in pair}
-    groups: dict[tuple[int, Token], list[tuple[Token, Antecedent]]] = defaultdict(list)
+    pronouns = used_pronouns(passage, forms)
+    if passage.is_definition:
+        pronouns = [pronoun for pronoun in pronouns if not passage.is_quoted(pronoun.idx)]
+        yield from filter(None, [pronouns and in_a_definition(passage, pronouns)])
+        return
     proverbs: dict[int, list[Token]] = {}
-    for token in passage.tokens(forms):
-        if token in paired or _is_not_used_as_a_pronoun(token) or _stands_with_the_other_gender(token):
-            continue
+    people: dict[Token, dict[int, tuple[Antecedent, list[Token]]]] = defaultdict(dict)
+    for token in pronouns:
         if token.sent.start in proverbs or _opens_a_proverb(passage, token):
             proverbs.setdefault(token.sent.start, []).append(token)
         elif (found := antecedent(passage, token)) is not None:
-            groups[token.sent.start, found.noun].append((token, found))
+            people[found.noun].setdefault(token.sent.start, (found, []))[1].append(token)
 
-    for pronouns in proverbs.values():
-        yield _hit(pronouns, pronouns[0])
-    for (_, noun), members in groups.items():
-        pronouns = [pronoun for pronoun, _ in members]
-        if _is_generic(passage, members[0][1], pronouns):
-            yield _hit(pronouns, noun)
+    for own in proverbs.values():
+        yield _hit(own, own[0])
+    generic = {noun: _generic_uses(passage, list(uses.values())) for noun, uses in people.items()}
+    crowded = Counter(own[0].sent.start for uses in generic.values() for _, own in uses)
+    for noun, uses in generic.items():
+        hits = [_hit(own, noun) for _, own in uses]
+        safe = bool(hits) and all(hit.fix for hit in hits) and _is_safe(passage, uses, crowded)
+        yield from (replace(hit, safe=safe) for hit in hits)
 
 
 def generic_pronouns_of(passage: Passage, noun: Token) -> list[Token]:
-    """The pronouns that stand for a noun in its own sentence or the next, if it means anyone of its kind."""
-    chain = {mention.start for mention in passage.chain(noun)}
-    after = passage.doc[noun.i : passage.nearby(noun, 0, 1).end]
-    pronouns = [token for token in after if token.lower_ in HE | SHE and token.idx in chain]
-    if pronouns and _is_generic(passage, Antecedent(noun, linked=True, contested=False), pronouns):
+    """The pronouns that stand for a noun in the rest of its paragraph, if it means anyone of its kind."""
+    end = max(passage.paragraph(noun)[1], noun.sent.end_char)
+    later = (passage.head(mention) for mention in passage.chain(noun) if noun.idx < mention.start < end)
+    pronouns = [token for token in later if token.lower_ in HE | SHE]
+    is_near = bool(pronouns) and pronouns[0].i < passage.nearby(noun, 0, 1).end
+    if is_near and is_generic(passage, Antecedent(noun, linked=True, contested=False), pronouns):
         return pronouns
     return []
 
 
-def _is_generic(passage: Passage, found: Antecedent, pronouns: list[Token]) -> bool:
-    grade = generality(passage, found, pronouns[0])
-    if pronouns[0].lower_ in SHE and _is_weak_evidence(passage, found, pronouns[0]):
-        grade = min(grade, DOUBTFUL)
-    probability = fmean(mention.generic if (mention := passage.mention(p)) else 0.5 for p in pronouns)
-    return grade >= DOUBTFUL and probability >= _PROBABILITY_NEEDED[grade]
+def _generic_uses(passage: Passage, uses: Uses) -> Uses:
+    """Someone who is anyone stays so, for as long as the text goes on in the present."""
+    generic: list[tuple[Antecedent, list[Token]]] = []
+    for found, own in uses:
+        goes_on = (
+            bool(generic) and found.linked and not found.contested and not any(map(is_past, clauses(own[0])))
+        )
+        if goes_on or is_generic(passage, found, own):
+            generic.append((found, own))
+    return generic
 
 
-def _is_weak_evidence(passage: Passage, found: Antecedent, pronoun: Token) -> bool:
-    """Generic she is so rare that an unclear case is nearly always some woman whose link was missed."""
-    is_in_passing = found.noun.sent != pronoun.sent and found.noun.dep_ in ("appos", "pobj")
-    return found.contested or is_in_passing or passage.in_story(pronoun)
+def _is_safe(passage: Passage, uses: Uses, people_by_sentence: Mapping[int, int]) -> bool:
+    """Grammar and resolver agree, "they" could be nobody else, and no he or she is left behind."""
+    found, first = uses[0]
+    pronouns = [pronoun for _, own in uses for pronoun in own]
+    if found.contested or not (
+        is_beyond_doubt(passage, found, first[0]) and resolver_says_generic(passage, first)
+    ):
+        return False
+    if any(people_by_sentence[pronoun.sent.start] > 1 for pronoun in pronouns):
+        return False
+    reach = passage.doc[min(found.noun, first[0]).sent.start : passage.nearby(pronouns[-1], 0, 1).end]
+    end = passage.paragraph(pronouns[-1])[1]
+    return not any(
+        word.lower_ in HE | SHE
+        or (word.i < pronouns[-1].sent.end and (word.lower_ in _THEY or states_gender(word)))
+        for word in reach
+        if word.idx < end and word not in pronouns
+    )
 
 
 def _hit(pronouns: list[Token], noun: Token) -> Hit:
@@ -76,22 +100,10 @@ def _hit(pronouns: list[Token], noun: Token) -> Hit:
     is_bare_one = noun.lower_ == "one" and not determiner(noun)
     reading = "a man" if first.lower_ in HE else "a woman"
     message = f'"{first.text}" stands for {whom}, but reads as {reading}.'
-    fix = None if is_bare_one else singular_they(pronouns)
-    return Hit(first.doc[first.i : first.i + 1], message, fix, safe=noun.sent == first.sent)
-
-
-def _is_not_used_as_a_pronoun(token: Token) -> bool:
-    """ "He-man", helium's "He", "His Majesty", and "the pronoun he"."""
-    before = token.nbor(-1) if token.i else token
-    hyphenated = not token.whitespace_ and word_after(token) == "-"
-    capitalised = token.is_title and before.is_lower and token.is_sent_start is not True
-    return hyphenated or capitalised or before.lower_ in ("pronoun", "generic")
-
-
-def _stands_with_the_other_gender(token: Token) -> bool:
-    """ "He and she" leaves out neither."""
-    words = [word.lower_ for word in token.doc[max(token.i - 2, 0) : token.i + 3]]
-    return re.search(r"\b(he and she|she and he|his and hers?)\b", " ".join(words)) is not None
+    # "It is not anyone who runs" says something else.
+    is_the_one = noun == first and first.dep_ not in ("nsubj", "nsubjpass", "ROOT")
+    fix = None if is_bare_one or is_the_one else singular_they(pronouns)
+    return Hit(first.doc[first.i : first.i + 1], message, fix)
 
 
 def _opens_a_proverb(passage: Passage, token: Token) -> bool:
@@ -101,5 +113,9 @@ def _opens_a_proverb(passage: Passage, token: Token) -> bool:
     return not any(map(is_past, (token.head, *children(token, "relcl")))) and not passage.in_story(token)
 
 
-GENERIC_HE = Rule("generic-he", "He, him or his for an unspecified person", partial(find, forms=HE))
-GENERIC_SHE = Rule("generic-she", "She or her for an unspecified person", partial(find, forms=SHE))
+GENERIC_HE = Rule(
+    "generic-he", "He, him or his for an unspecified person", partial(find, forms=HE), reads_definitions=True
+)
+GENERIC_SHE = Rule(
+    "generic-she", "She or her for an unspecified person", partial(find, forms=SHE), reads_definitions=True
+)

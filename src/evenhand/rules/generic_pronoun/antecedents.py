@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from spacy.tokens import Token
 
 from evenhand.english import wordlists
-from evenhand.english.edits import word_after, word_before
+from evenhand.english.edits import following, word_after, word_before
 from evenhand.english.grammar import (
     QUANTIFIERS,
     UNSPECIFIC,
@@ -16,7 +16,7 @@ from evenhand.english.grammar import (
     is_predicate,
     is_subject,
 )
-from evenhand.english.marked_nouns import marked_nouns, states_gender
+from evenhand.english.marked_nouns import is_of_one_sex, names_a_role, states_gender
 from evenhand.rules.passage import HE, SHE, Passage
 from evenhand.schema.mentions import Mention
 
@@ -38,9 +38,9 @@ def antecedent(passage: Passage, pronoun: Token) -> Antecedent | None:
     """The neutral noun that a pronoun may stand for. None where it can only mean a man or a woman."""
     linked = _linked_noun(passage, pronoun)
     noun = linked or _nearest_noun(passage, pronoun)
-    if noun is None or _has_a_gender(noun) or any(map(_is_someone_known, equated(noun))):
+    if noun is None or _has_a_gender(noun) or any(map(_is_someone_known, (*equated(noun), *_examples(noun)))):
         return None
-    known = [mention for mention in passage.descriptions(pronoun) if _is_particular(mention)]
+    known = [mention for mention in passage.descriptions(pronoun) if _is_particular(passage, mention)]
     if linked and known and known[0].start < noun.idx and determiner(noun) in UNSPECIFIC:
         known = []  # "A lawyer" cannot point back to Lincoln, so the resolver has joined two chains.
     if known and noun.sent != pronoun.sent:
@@ -49,16 +49,37 @@ def antecedent(passage: Passage, pronoun: Token) -> Antecedent | None:
     return Antecedent(noun, linked=linked is not None and not known, contested=contested)
 
 
-def _is_particular(mention: Mention) -> bool:
-    return mention.kind == "name" or mention.animal or (mention.kind == "noun" and mention.marked)
+def is_party(noun: Token) -> bool:
+    """A role with a capital, as contracts and manuals write it: "the Tenant", "Player 1"."""
+    after = following(noun)
+    is_numbered = after is not None and len(after) == 1 and (after.is_digit or after.is_upper)
+    if not noun.is_title or noun.lower_ in wordlists.words("flags/offices.txt") or states_gender(noun):
+        return False
+    if noun.lower_ in wordlists.words("flags/parties.txt"):
+        return is_numbered or determiner(noun) in ("the", *UNSPECIFIC)
+    is_alone = word_before(noun) in ("the", *UNSPECIFIC) and not (after is not None and after.is_title)
+    return (is_alone or is_numbered) and names_a_role(noun.lower_) and not children(noun, "prep")
+
+
+def _is_particular(passage: Passage, mention: Mention) -> bool:
+    if mention.kind == "name":
+        return not is_party(passage.head(mention))
+    return mention.animal or (mention.kind == "noun" and mention.marked)
 
 
 def _has_a_gender(noun: Token) -> bool:
-    return states_gender(noun) or any(map(states_gender, children(noun, "amod", "compound")))
+    return is_of_one_sex(noun) or any(map(states_gender, children(noun, "amod", "compound")))
+
+
+def _examples(noun: Token) -> list[Token]:
+    """ "Swapna" in "a small farmer like Swapna"."""
+    return [
+        name for like in children(noun, "prep") if like.lower_ in ("like", "as") for name in like.children
+    ]
 
 
 def _is_someone_known(token: Token) -> bool:
-    return is_name(token) or states_gender(token) or token.lower_ in HE | SHE
+    return (is_name(token) and not is_party(token)) or states_gender(token) or token.lower_ in HE | SHE
 
 
 def _is_person_noun(passage: Passage, token: Token) -> bool:
@@ -70,10 +91,11 @@ def _is_person_noun(passage: Passage, token: Token) -> bool:
         return stands_alone and (word == "each" or word_after(token) != "of")
     if token.tag_ in ("NNS", "NNPS") or token.dep_ in ("compound", "amod") or token.pos_ in ("VERB", "PRON"):
         return False
+    if is_party(token):
+        return True
     if (mention := passage.mention(token)) is not None:
         return mention.kind == "noun" and not mention.plural and not mention.animal
-    listed = word in wordlists.words("flags/jobs.txt") or word in wordlists.words("flags/roles.txt")
-    return listed or word in marked_nouns() or states_gender(token) or word.endswith(("ologist", "ician"))
+    return names_a_role(word) or states_gender(token)
 
 
 def _linked_noun(passage: Passage, pronoun: Token) -> Token | None:
@@ -82,7 +104,8 @@ def _linked_noun(passage: Passage, pronoun: Token) -> Token | None:
     before = [mention for mention in others if mention.start < pronoun.idx and mention.role != "predicate"]
     for mention in before[-1:] or others[:1]:
         noun = passage.head(mention)
-        if mention.kind == "noun" and not mention.plural and not mention.animal and _may_refer(pronoun, noun):
+        is_common = mention.kind == "noun" or is_party(noun)
+        if is_common and not mention.plural and not mention.animal and _may_refer(pronoun, noun):
             return noun
     return None
 
@@ -131,11 +154,14 @@ def _has_rival(passage: Passage, pronoun: Token, noun: Token, sentences_back: in
         if token.lower_ in forms:
             is_earlier = token.i < noun.i and not (token.sent == noun.sent and _may_refer(token, noun))
             in_a_pair = "or" in (word_before(token), word_after(token))
-            fits = is_earlier and not in_a_pair and (mention is None or mention.generic < 0.5)
+            is_a_partys = any(is_party(passage.head(other)) for other in passage.descriptions(token))
+            fits = (
+                is_earlier and not (in_a_pair or is_a_partys) and (mention is None or mention.generic < 0.5)
+            )
         elif mention is None or token == noun:
             fits = False
         else:
-            fits = _is_particular(mention) and not mention.plural and mention.gender != other_gender
+            fits = _is_particular(passage, mention) and not mention.plural and mention.gender != other_gender
         if fits:
             return True
     return False

@@ -1,4 +1,14 @@
-"""How strongly the grammar says that a noun means anyone of its kind, and not one person."""
+"""Whether a noun means anyone of its kind, and not one person.
+
+1. It is one person where the text presents them: in a sum, a picture or a story's own events, as the
+   author of a work, or as "my doctor".
+2. It is anyone where the grammar leaves no doubt: after "every", in a rule about "a driver", or as a
+   role in instructions.
+3. Where the grammar allows both, the resolver decides.
+"""
+
+from collections.abc import Sequence
+from statistics import fmean
 
 from spacy.tokens import Token
 
@@ -16,71 +26,115 @@ from evenhand.english.grammar import (
     is_subject,
     modal,
 )
-from evenhand.rules.generic_pronoun.antecedents import ANYONE, SOMEONE, Antecedent
-from evenhand.rules.passage import Passage
-
-CERTAIN, LIKELY, OPEN, DOUBTFUL, NEVER = 3, 2, 1, 0, -9
+from evenhand.rules.generic_pronoun.antecedents import ANYONE, SOMEONE, Antecedent, is_party
+from evenhand.rules.passage import SHE, Passage
 
 _CONDITIONS = ("if", "when", "whenever", "unless", "once", "whether", "until", "before", "after", "where")
 _OBLIGATIONS = ("must", "should", "shall", "ought", "may")
 _SENTENCES_BACK = 8
 
 
-def generality(passage: Passage, found: Antecedent, pronoun: Token) -> int:
-    """On the scale from DOUBTFUL to CERTAIN; anything lower is a particular person."""
+def is_generic(passage: Passage, found: Antecedent, pronouns: Sequence[Token]) -> bool:
+    noun, pronoun = _introduction(passage, found.noun), pronouns[0]
+    if _is_one_person(passage, noun, pronoun):
+        return False
+    if is_beyond_doubt(passage, found, pronoun):
+        return True
+    return _may_be_anyone(passage, found, noun, pronoun) and resolver_says_generic(passage, pronouns)
+
+
+def resolver_says_generic(passage: Passage, pronouns: Sequence[Token]) -> bool:
+    return fmean(mention.generic if (mention := passage.mention(p)) else 0.5 for p in pronouns) >= 0.5
+
+
+def is_beyond_doubt(passage: Passage, found: Antecedent, pronoun: Token) -> bool:
     noun = _introduction(passage, found.noun)
-    points = _points(passage, noun, pronoun)
-    if found.contested:
-        points = min(points - 1, LIKELY if found.linked else OPEN)
-    if passage.in_story(pronoun):
-        points = min(points - 2, OPEN if found.linked else NEVER)
-    own_clause = next(clauses(pronoun), None)
-    if pronoun.sent != found.noun.sent:
-        points = min(points, CERTAIN if found.linked else LIKELY)
-        if own_clause is not None and _is_episode(own_clause):
-            points -= 2
-    return points
+    frame = [*clauses(noun), *clauses(pronoun)]
+    if (
+        not frame
+        or any(map(_is_episode, (frame[0], *list(clauses(pronoun))[:1])))
+        or passage.in_story(pronoun)
+    ):
+        return False
+    if is_party(found.noun) or _is_a_role_in_instructions(passage, found.noun):
+        return not found.contested
+    if not (found.linked or (_governs(noun, pronoun) and not found.contested)):
+        return False
+    if _is_quantified(noun):
+        return is_subject(first_conjunct(noun))
+    states_a_rule = _is_typical(noun) or any(map(_states_a_rule, frame))
+    if _is_indefinite(noun):
+        is_supposed = _is_question(noun) or any(map(modal, clauses(noun)))
+        return is_subject(first_conjunct(noun)) and (states_a_rule or is_supposed)
+    return not found.contested and any(modal(verb) in ("must", "shall", "should") for verb in frame)
 
 
-def _points(passage: Passage, noun: Token, pronoun: Token) -> int:
-    article = determiner(noun) or determiner(first_conjunct(noun))
-    verbs = list(clauses(noun))
-    episode = bool(verbs) and _is_episode(verbs[0])
-    leads = is_subject(first_conjunct(noun))
-    if article in QUANTIFIERS or noun.lower_ in ANYONE or noun.lower_ in ("each", "one"):
-        return NEVER if _is_one_of_a_gendered_group(noun) else CERTAIN - episode - (not leads)
+def _is_one_person(passage: Passage, noun: Token, pronoun: Token) -> bool:
+    if _is_quantified(noun):
+        is_outside = noun.sent == pronoun.sent and pronoun.dep_ == "nsubj" and not _governs(noun, pronoun)
+        return _is_one_of_a_gendered_group(noun) or (is_outside and not modal(pronoun.head))
     if passage.in_word_problem(noun) or passage.describes_a_picture(noun) or _is_presented(noun):
-        return NEVER
-
-    frame = [*verbs, *clauses(pronoun)]
-    states_a_rule = not episode and (_is_typical(noun) or any(map(_states_a_rule, frame)))
-    if article in INDEFINITE or noun.lower_ in SOMEONE:
-        if episode:
-            return _points_in_the_past(noun, verbs[0])
-        if states_a_rule or _is_question(noun) or any(map(modal, verbs)):
-            return CERTAIN if leads else LIKELY
-        if verbs and (_has_a_number(verbs[0]) or _narrates(verbs[0])):
-            return DOUBTFUL
-        return LIKELY
-    if article in ("the", "your", "") and not noun.is_title:
-        if episode:
-            return LIKELY if _is_typical(noun) else NEVER
-        if noun.lower_ in wordlists.words("flags/authors.txt"):
-            return OPEN if any(modal(verb) in _OBLIGATIONS for verb in frame) else NEVER
-        if states_a_rule or article == "your":
-            return LIKELY
-        return DOUBTFUL if verbs and _narrates(verbs[0]) else OPEN
-    if article in ("the", "") and any(modal(verb) in _OBLIGATIONS for verb in frame) and not episode:
-        return OPEN  # The capitalised parties of laws and contracts: "The Tenant shall...".
-    return NEVER
+        return True
+    if _is_indefinite(noun):
+        return False
+    if is_party(noun):
+        return _tells_of_events(noun)
+    is_obliged = any(modal(verb) in _OBLIGATIONS for verb in (*clauses(noun), *clauses(pronoun)))
+    if noun.is_title or noun.lower_ in wordlists.words("flags/authors.txt"):
+        return not is_obliged or noun.lower_ in wordlists.words("flags/offices.txt")
+    return determiner(noun) not in ("the", "your", "") or (_tells_of_events(noun) and not _is_typical(noun))
 
 
-def _points_in_the_past(noun: Token, verb: Token) -> int:
-    """History has rules too: "it was hard for a farmer to keep his land", "a serf who fled lost his home"."""
-    if is_subject(noun) and any(mark.lower_ == "for" for mark in children(noun.head, "mark")):
-        return LIKELY
-    narrowed = is_subject(noun) and bool(children(noun, "relcl"))
-    return OPEN if narrowed or _is_typical(noun) or _is_conditional(verb) or _is_question(noun) else DOUBTFUL
+def _may_be_anyone(passage: Passage, found: Antecedent, noun: Token, pronoun: Token) -> bool:
+    """The resolver is not trusted where it is most often wrong."""
+    is_apart = pronoun.sent != found.noun.sent
+    if is_apart and _tells_of_events(pronoun) and not _tells_of_events(noun):
+        return False
+    if passage.in_story(pronoun):
+        return found.linked and pronoun.lower_ not in SHE and not _tells_of_events(noun)
+    if pronoun.lower_ in SHE and is_apart and (found.noun.dep_ in ("appos", "pobj") or not found.linked):
+        return False  # Generic she is so rare that this is nearly always a woman whose link was missed.
+    if found.contested and not found.linked:
+        return not is_apart and not _tells_of_events(noun) and determiner(noun) != "the"
+    verb = next(clauses(noun), None)
+    if verb is None or _is_quantified(noun) or _states_a_rule(verb):
+        return True
+    # "A farmer has 12 cows" opens a sum, and "the baby is asleep" a scene.
+    is_a_scene = _narrates(verb) or (verb.lemma_ == "be" and not _is_indefinite(noun) and is_apart)
+    return not is_a_scene and not _has_a_number(verb)
+
+
+def _is_a_role_in_instructions(passage: Passage, noun: Token) -> bool:
+    """ "The user enters his password": a part that any reader may play, in the plain present."""
+    verb = next(clauses(noun), None)
+    is_listed = noun.lower_ in wordlists.words("flags/parties.txt") and determiner(noun) in ("the", "your")
+    return is_listed and verb is not None and not _narrates(verb) and not passage.in_narrative(noun)
+
+
+def _governs(noun: Token, pronoun: Token) -> bool:
+    """The pronoun is in the noun's clause or below it, and not in a second main clause."""
+    if noun.sent != pronoun.sent:
+        return False
+    return not any(
+        verb.dep_ == "conj" and children(verb, "nsubj", "nsubjpass") and not verb.is_ancestor(noun)
+        for verb in pronoun.ancestors
+    )
+
+
+def _article(noun: Token) -> str:
+    return determiner(noun) or determiner(first_conjunct(noun))
+
+
+def _is_quantified(noun: Token) -> bool:
+    return _article(noun) in QUANTIFIERS or noun.lower_ in (*ANYONE, "each", "one")
+
+
+def _is_indefinite(noun: Token) -> bool:
+    return _article(noun) in INDEFINITE or noun.lower_ in SOMEONE
+
+
+def _tells_of_events(token: Token) -> bool:
+    return (verb := next(clauses(token), None)) is not None and _is_episode(verb)
 
 
 def _introduction(passage: Passage, noun: Token) -> Token:

@@ -52,4 +52,9 @@ def _is_talked_about(span: Span) -> bool:
     return before is not None and before.lower_ in ("word", "words", "term", "terms")
 
 
-MARKED_TERM = Rule("marked-term", "A sex-marked word for people in general, or needless marking", find)
+MARKED_TERM = Rule(
+    "marked-term",
+    "A sex-marked word for people in general, or needless marking",
+    find,
+    reads_definitions=True,
+)

@@ -15,10 +15,14 @@ from evenhand.schema.flags import Edit
 
 _MARKERS = ("lady", "gentleman", "woman", "man", "women", "men", "female", "male", "girl", "boy")
 _ABOUT_SEX = re.compile(r"women|men|females?|males?|sex(es|ism|ist|ual)?|gender\w*|femini\w+|discriminat\w+")
-_MILESTONE = re.compile(r"\b(first|only|few|no|percent|per cent|prefer\w*|request\w*)\b|%", re.IGNORECASE)
+_MILESTONE = re.compile(
+    r"\b(first|only|other|few|no|percent|per cent|prefer\w*|request\w*)\b|%", re.IGNORECASE
+)
 
 
 def needless_marking(passage: Passage) -> Iterator[Hit]:
+    if passage.is_definition:
+        return  # It states a sex because its headword has one.
     for span in passage.terms(_MARKERS):
         marker = span[0]
         if (job := _job_after(marker)) is None:
@@ -42,6 +46,8 @@ def _sex_is_the_point(passage: Passage, phrase: Span) -> bool:
     opening = passage.doc[max(phrase.sent.start, phrase.start - 5) : phrase.start]
     if _MILESTONE.search(opening.text) or passage.in_word_problem(phrase[0]):
         return True
+    if phrase[0].lower_ in ("women", "men") and passage.among_events(phrase[0]):
+        return True  # History tells of "women teachers" because it is telling of women.
     is_a_record = any(
         word.tag_ in ("JJS", "RBS") for word in passage.doc[phrase.sent.start : phrase.start][-8:]
     )
@@ -59,7 +65,7 @@ def _sex_is_the_point(passage: Passage, phrase: Span) -> bool:
 
 def _rewrite(passage: Passage, phrase: Span) -> Edit | None:
     job = phrase[-1]
-    pronouns = [pronoun for pronoun in generic_pronouns_of(passage, job) if pronoun.sent == job.sent]
+    pronouns = generic_pronouns_of(passage, job)
     try:
         return as_edit(replace(phrase, job.text) | they_changes(pronouns))
     except UnsafeError:

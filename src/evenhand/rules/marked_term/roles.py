@@ -44,42 +44,70 @@ def marked_roles(passage: Passage) -> Iterator[Hit]:
         is_definite = determiner(span[-1]) not in ("", *UNSPECIFIC)
         if not is_definite or noun not in nearby:
             message = f'"{span.text}" marks a sex in a word for anyone in that role.'
-            yield Hit(
-                span,
-                message,
-                _rewrite(passage, span, noun),
-                (noun.singular,),
-                safe=not passage.in_narrative(span[-1]),
-            )
+            fix = _rewrite(passage, span, noun)
+            yield Hit(span, message, fix, (noun.singular,), safe=_is_safe(passage, span, noun))
+
+
+def _is_safe(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
+    """The neutral word means the same, and the text is neither about the word nor about one person."""
+    head = span[-1]
+    if noun.singular not in wordlists.words("flags/exact-terms.txt") or passage.in_story(head):
+        return False
+    if states_gender(head) and any(word.lower_ in SHE for word in passage.nearby(head, 0, 1)):
+        return False
+    around = plain(passage.nearby(head, 1, 1).text).replace(plain(span.text), "")
+    return (noun.plural or not passage.among_events(head)) and noun.neutral not in around
 
 
 def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
     """The text shows that it means one man or woman, for whom the marked word is simply true."""
     head = span[-1]
+    if passage.is_definition:
+        return any(map(is_name, equated(head))) or any(map(states_gender, (*equated(head), *head.lefts)))
     if determiner(head) in QUANTIFIERS or generic_pronouns_of(passage, head):
         return False
     if passage.in_story(head):
         return not noun.plural or bool(children(head, "det", "poss", "nummod") or equated(head))
-    is_an_account = passage.in_narrative(head) if noun.plural else passage.among_events(head)
-    if (is_an_account and _took_part(head, noun)) or (not noun.plural and _is_identified(head)):
+    if (_is_in_an_account(passage, head, noun) and _took_part(head, noun)) or (
+        not noun.plural and _is_identified(head)
+    ):
         return True
     if head.dep_ in ("attr", "oprd") and head.head.dep_ == "xcomp":
         return False  # "Wants to be a fireman" names the job.
-    if any(is_name(other) or other.lower_ in HE | SHE or states_gender(other) for other in equated(head)):
+    if any(
+        is_name(other) or other.lower_ in (*HE, *SHE, "i") or states_gender(other) for other in equated(head)
+    ):
         return True
     if noun.plural:
         return False
+    if states_gender(head) and _is_about_somebody(passage, head):
+        return True  # A text about people calls a woman an actress because she is one.
     return any(m.kind == "name" or (m.kind == "pronoun" and m.marked) for m in passage.chain(head))
+
+
+def _is_in_an_account(passage: Passage, head: Token, noun: MarkedNoun) -> bool:
+    is_among_events = passage.in_narrative(head) if noun.plural else passage.among_events(head)
+    return is_among_events or _is_about_somebody(passage, head)
+
+
+def _is_about_somebody(passage: Passage, head: Token) -> bool:
+    """Its paragraph is no sum, and tells in the past of somebody named, of a he or she, or of its writer."""
+    item = passage.item(head)
+    has_people = any(mention.kind == "name" for mention in passage.mentions_in(item))
+    has_people = has_people or any(word.lower_ in ("he", "she", "i", "my", "we", "our") for word in item)
+    return has_people and any(word.tag_ == "VBD" for word in item) and not passage.in_word_problem(head)
 
 
 def _took_part(head: Token, noun: MarkedNoun) -> bool:
     """ "A fireman told me", "these two seamen", "statesmen such as Clay": certain men, in a true account."""
     if not noun.plural:
         verb = next(clauses(head), None)
-        return verb is not None and is_past(verb) and not is_predicate(first_conjunct(head))
+        is_a_type = is_predicate(first_conjunct(head)) or word_before(head) == "other"
+        return (verb is None or is_past(verb)) and not is_a_type
     examples = (name for word in children(head, "prep") if word.lower_ in _SUCH_AS for name in word.children)
     is_counted = bool(children(head, "nummod")) or determiner(head) in ("these", "both")
-    return is_counted or any(map(is_name, examples))
+    listed = (name for verb in head.ancestors if verb.lemma_ == "include" for name in children(verb, "dobj"))
+    return is_counted or any(map(is_name, (*examples, *listed, *children(head, "appos"))))
 
 
 def _is_identified(head: Token) -> bool:
@@ -134,9 +162,8 @@ def _rewrite(passage: Passage, span: Span, noun: MarkedNoun) -> Edit | None:
         changes[mark] = mark.text[0] + ("" if noun.neutral.endswith("s") else "s")
     if states_gender(head):
         # "Her" was right for a stewardess, and would be generic she for a flight attendant.
-        pronouns = generic_pronouns_of(passage, head)
         try:
-            changes |= they_changes([pronoun for pronoun in pronouns if pronoun.sent == head.sent])
+            changes |= they_changes(generic_pronouns_of(passage, head))
         except UnsafeError:
             return None
     return as_edit(changes)
