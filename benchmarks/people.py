@@ -1,7 +1,8 @@
 """Measures how well people are found, and prints every figure of the model card.
 
-    python benchmarks/people.py [SET...] [--record]
+    python benchmarks/people.py [SET...] [--record] [--ncert FOLDER]
 
+--ncert names a folder with the PDFs of labels/school.jsonl, which the sets school and ncert need.
 --record stores the figures in the package, where reports cite them and the tests guard them.
 """
 
@@ -10,7 +11,8 @@ import csv
 import json
 import runpy
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 
 import evenhand
@@ -24,7 +26,8 @@ DEV_FILES = {
     "gap": "pronouns/gap-dev.jsonl",
     "winobias": "pronouns/winobias-dev.jsonl",
 }
-SETS = (*DEV_FILES, "word_problems", "name_origins")
+SCHOOL_SETS = ("school", "readers", "ncert")
+SETS = (*SCHOOL_SETS, *DEV_FILES, "word_problems", "name_origins", "names_alone")
 FRAMES = (
     "{given} has 14 stamps and gives 5 away. How many does {she} have now?",
     "On Monday, {given} left {her} coat on the bus.",
@@ -33,17 +36,42 @@ FRAMES = (
     "“We can mend it,” said {given}, and {she} opened the toolbox.",
     "After {she} finished the survey, {full} drew a bar chart.",
 )
+FRAMES_WITHOUT_A_PRONOUN = (
+    "{given} carries water.",
+    "{given} has 14 stamps and gives 5 away. How many are left?",
+    "On Monday, {given} went to the market.",
+    "The teacher asked {given} to read the poem.",
+    "“We can mend it,” said {given}.",
+    "This is {given}'s bicycle.",
+)
 
 
-def figures(name):
+@cache
+def school_set(ncert):
+    school = runpy.run_path(str(HERE / "school.py"))
+    return school["figures"], list(school["audited"](list(school["labelled"](ncert))))
+
+
+def figures(name, ncert=None):
+    if name in SCHOOL_SETS:
+        score, records = school_set(ncert)
+        return score(
+            [r for r in records if name == "school" or r["id"].startswith("ncert/") == (name == "ncert")]
+        )
     if name == "name_origins":
         return name_origins()
+    if name == "names_alone":
+        return names_alone()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         gold = SHARED / "data" / DEV_FILES[name] if name in DEV_FILES else word_problems(folder)
         evenhand.audit(gold, workers=2).mentions.write_parquet(folder / "mentions.parquet")
         scores = runpy.run_path(str(SHARED / "tools/score.py"))["score"](gold, folder)
     result = {key: value["f1"] if isinstance(value, dict) else value for key, value in scores.items()}
+    if name in ("litbank", "gum"):
+        result |= {f"first_person_{part}": scores["first_person"][part] for part in ("precision", "recall")}
+    for unlabelled in ("first_person", *["same_person"] * (name == "word_problems")):
+        result.pop(unlabelled, None)
     if name == "winobias":
         for side in ("pro", "anti"):
             result[side] = round((result[f"{side}_type1"] + result[f"{side}_type2"]) / 2, 1)
@@ -62,11 +90,37 @@ def word_problems(folder):
     return path
 
 
+def names_by_origin():
+    lines = (HERE / "labels/names-by-origin.tsv").read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines[1:]]
+
+
+def names_alone():
+    """Where only a given name tells: the shares found as a person, rightly gendered and wrongly gendered."""
+    cases = {
+        frame.format(given=given): (origin, gender, given)
+        for origin, gender, _, given, _ in names_by_origin()
+        for frame in FRAMES_WITHOUT_A_PRONOUN
+    }
+    mentions = evenhand.audit_texts({text: text for text in cases}).mentions
+    given_to = {
+        (text, name): gender for text, name, gender in mentions.select("document", "text", "gender").rows()
+    }
+    counts = defaultdict(Counter)
+    for text, (origin, gender, given) in cases.items():
+        ours = given_to.get((text, given))
+        is_wrong = ours not in (None, "unknown", gender)
+        counts[origin].update(asked=1, found=ours is not None, right=ours == gender, wrong=is_wrong)
+    return {
+        origin: {key: round(100 * count[key] / count["asked"], 1) for key in ("found", "right", "wrong")}
+        for origin, count in counts.items()
+    }
+
+
 def name_origins():
     """The share of names found, whole, and rightly gendered, in sentences that hold a pronoun."""
     texts, expected = {}, {}
-    for line in (HERE / "labels/names-by-origin.tsv").read_text(encoding="utf-8").splitlines()[1:]:
-        origin, gender, full, given, family = line.split("\t")
+    for origin, gender, full, given, family in names_by_origin():
         she, her = ("she", "her") if gender == "female" else ("he", "his")
         for number, frame in enumerate(FRAMES):
             key = f"{full} {number}"
@@ -83,12 +137,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sets", nargs="*", metavar="SET", help=", ".join(SETS))
     parser.add_argument("--record", action="store_true")
+    parser.add_argument("--ncert", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
     if unknown := set(arguments.sets) - set(SETS):
         parser.error(f"no such set: {', '.join(sorted(unknown))}")
+    needing = [] if arguments.ncert else ["school", "ncert"]
+    if set(arguments.sets) & set(needing):
+        parser.error("school and ncert need --ncert")
     measured = {}
-    for name in arguments.sets or SETS:
-        measured[name] = figures(name)
+    for name in arguments.sets or [name for name in SETS if name not in needing]:
+        measured[name] = figures(name, arguments.ncert)
         print(name, json.dumps(measured[name]), flush=True)
     if arguments.record:
         earlier = json.loads(RECORD.read_text()) if RECORD.exists() else {}
