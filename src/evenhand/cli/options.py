@@ -27,6 +27,9 @@ Workers = Annotated[
 Corrections = Annotated[
     Path | None, Option(metavar="FILE", help="A corrections.csv, from the report or from a spreadsheet.")
 ]
+Cast = Annotated[
+    Path | None, Option(metavar="FILE", help="A sheet of the book's people: name, gender, other names.")
+]
 
 
 def _names(flag: str, metavar: str, help: str) -> Any:

@@ -81,6 +81,12 @@ def gendered_noun(word: str) -> GenderedNoun | None:
     return table.get(word.rpartition("-")[2])
 
 
+def word_gender(word: str) -> Gender:
+    """What a pronoun or a noun states."""
+    noun = gendered_noun(word)
+    return noun.gender if noun else pronouns().get(word.lower(), ("unknown", ()))[0]
+
+
 @cache
 def local_terms() -> dict[tuple[str, str], LocalTerm]:
     """By term and place."""

@@ -1,31 +1,41 @@
 """Applies corrections, one after another, to the labels that the models gave."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import polars as pl
 
 from evenhand.english.plurals import plural
-from evenhand.review.cells import spelled
+from evenhand.review.adding import with_offered
+from evenhand.review.cells import cast_names, spelled
 from evenhand.review.dismissals import Row, StandingFlags, needs_a_person, needs_no_name
-from evenhand.review.matching import Finder, NoMatch, Reference, Span, with_names
-from evenhand.schema.chunks import Tables, streamed
+from evenhand.review.matching import Finder, NoMatch, Reference, Span, plain, with_names
+from evenhand.review.regrouping import leaving_with, with_their_pronouns, with_their_speech
+from evenhand.review.roster import Roster, update
+from evenhand.schema.chunks import Tables
 from evenhand.schema.corrections import Correction, Outcome
+from evenhand.schema.mentions import GENDERS
 from evenhand.storage.scratch import Scratch
 
-_EDITED = ("person", "name", "gender", "evidence", "cue", "animal", "generic")
-_READ = ("row", "document", "start", "end", "text", "marked", "possession", "sentence_start")
+_OF_FLAGS = ("dismiss",)
+_OF_ONE_MENTION = ("add", "split", "move")
 
 
 def apply_corrections(
-    corrections: Sequence[tuple[int, Correction]], tables: Tables, scratch: Scratch
+    corrections: Sequence[tuple[int, Correction]], tables: Tables, scratch: Scratch, name_guess: bool = True
 ) -> tuple[pl.LazyFrame, pl.LazyFrame, list[Outcome]]:
     """Takes corrections with their row numbers. Gives the corrected mentions and flags."""
-    labels = _Labels([correction for _, correction in corrections], tables)
+    labels = _Labels([correction for _, correction in corrections], tables, name_guess, scratch)
     actions = {
         "gender": labels.set_gender,
         "merge": labels.merge,
         "not-a-person": labels.remove,
+        "add": labels.add,
+        "split": labels.split,
+        "move": labels.move,
+        "human": labels.set_species,
+        "animal": labels.set_species,
+        "cast": labels.cast,
         "dismiss": labels.dismiss,
     }
     outcomes = []
@@ -34,73 +44,113 @@ def apply_corrections(
             outcomes.append(Outcome(correction, row, True, actions[correction.action](correction)))
         except NoMatch as reason:
             outcomes.append(Outcome(correction, row, False, str(reason)))
-    return scratch.joined(labels.corrected_mentions()), scratch.keep(labels.flags.table()), outcomes
+    return scratch.joined(labels.roster.corrected_mentions()), scratch.keep(labels.flags.table()), outcomes
 
 
 class _Labels:
     """The mentions and flags that corrections may touch, while they are applied. Each says what it did."""
 
-    def __init__(self, corrections: Sequence[Correction], tables: Tables):
-        self._tables = tables
-        of_people = [item for item in corrections if item.action != "dismiss"]
-        merges = [item for item in corrections if item.action == "merge"]
-        self._person_finder: Finder[str] = Finder([*map(_target, of_people), *map(_into, merges)])
-        self._flag_finder: Finder[int] = Finder(_target(it) for it in corrections if it.action == "dismiss")
+    def __init__(self, corrections: Sequence[Correction], tables: Tables, name_guess: bool, scratch: Scratch):
+        cast = [name for it in corrections if it.action == "cast" for name in cast_names(it.target)]
+        self._cast = set(map(plain, cast))
+        tables = with_offered(
+            tables, [_target(it).written for it in corrections if it.action == "add"], cast, scratch
+        )
+        people = [_target(it) for it in corrections if it.action not in _OF_FLAGS]
+        people += [*(_into(it) for it in corrections if _names_a_person(it)), *map(Reference, cast)]
+        self._person_finder: Finder[str] = Finder(people)
+        self._flag_finder: Finder[int] = Finder(_target(it) for it in corrections if it.action in _OF_FLAGS)
         for chunk in tables.chunks():
             self._person_finder.search(chunk, with_names(chunk), "person", ["name", "written", "untitled"])
             self._flag_finder.search(chunk, chunk.read("flags"), "rule", ["text"])
-
-        people = {span.of for span in self._person_finder.matches()}
-        theirs = tables.mentions.with_row_index("row").filter(pl.col("person").is_in(people))
-        self._rows = {row["row"]: row for row in streamed(theirs.select(*_READ, *_EDITED)).to_dicts()}
-        self._people: dict[str, list[Row]] = defaultdict(list)
-        for mention in self._rows.values():
-            self._people[mention["person"]].append(mention)
-        self._removed: set[str] = set()
-        self.flags = StandingFlags(tables.flags, {mention["document"] for mention in self._rows.values()})
+        spans = list(self._person_finder.matches())
+        self._records = {span.document for span in spans if span.in_record}
+        self.roster = Roster(tables, {span.of for span in spans}, name_guess)
+        self.flags = StandingFlags(tables.flags, {it["document"] for it in self.roster.rows.values()})
 
     def set_gender(self, correction: Correction) -> str:
-        people = self._present(self._targets(correction))
-        mentions = self._mentions_of(people)
+        people = self._present(self._find(_target(correction)))
+        mentions = self.roster.mentions_of(*people)
         was = " or ".join(dict.fromkeys(m["gender"] for m in mentions if m["gender"] != correction.value))
-        caution = _caution(mentions, correction.value)
-        for mention in mentions:
-            mention.update(gender=correction.value, evidence="correction", cue=None)
         change = f"changed from {was} to" if was else "confirmed as"
-        return f"{self._describe(people)} {change} {correction.value}{caution}"
+        caution = _regender(mentions, correction.value)
+        return f"{self.roster.describe(*people)} {change} {correction.value}{caution}"
+
+    def set_species(self, correction: Correction) -> str:
+        people = self._present(self._find(_target(correction)))
+        update(self.roster.mentions_of(*people), animal=correction.action == "animal")
+        return f"{self.roster.describe(*people)} counted as {correction.action}"
 
     def merge(self, correction: Correction) -> str:
-        people = self._present(self._targets(correction))
+        people = self._present(self._find(_target(correction)))
         stays = self._merge_target(correction, people)
         people = [person for person in people if person != stays]
         if not people:
             return f"“{correction.target}” and “{correction.value}” are already one person"
-        message = f"{self._describe(people)} merged into {self._describe([stays])}"
-        everyone = self._mentions_of([stays, *people])
-        name = next((mention["name"] for mention in everyone if mention["name"]), None)
-        gender = _gender(self._people[stays]) or _gender(everyone) or "unknown"
-        if name:
-            nameless = [mention for mention in everyone if not mention["name"]]
-            message += self._withdraw_flags(nameless, needs_no_name)
-        if regendered := [mention for mention in everyone if mention["gender"] != gender]:
-            message += f"; {plural(len(regendered), 'mention')} became {gender}{_caution(regendered, gender)}"
-        for mention in regendered:
-            mention.update(gender=gender, evidence="correction", cue=None)
-        animal = everyone[0]["animal"]
-        for mention in everyone:
-            mention.update(
-                person=stays, name=name, animal=animal, generic=0.0 if name else mention["generic"]
-            )
-        self._people[stays] = everyone
-        for person in people:
-            del self._people[person]
-        return message
+        message = f"{self.roster.describe(*people)} merged into {self.roster.describe(stays)}"
+        return message + self._join(self.roster.mentions_of(*people), stays)
 
     def remove(self, correction: Correction) -> str:
-        people = self._targets(correction)
-        self._removed.update(people)
-        flags = self._withdraw_flags(self._mentions_of(people), needs_a_person)
-        return f"{self._describe(people)} no longer counted{flags}"
+        people = self._find(_target(correction))
+        self.roster.removed.update(people)
+        flags = self._withdraw_flags(self.roster.mentions_of(*people), needs_a_person)
+        return f"{self.roster.describe(*people)} no longer counted{flags}"
+
+    def add(self, correction: Correction) -> str:
+        words = self._marked(correction, is_new=True)
+        if _names_a_person(correction):
+            return self._give(words, correction, "added to")
+        people = [self.roster.set_apart(group) for group in self._by_story(words)]
+        caution = _regender(self.roster.mentions_of(*people), correction.value) if correction.value else ""
+        return f"{self.roster.describe(*people)} added as {words[0]['gender']}{caution}"
+
+    def split(self, correction: Correction) -> str:
+        first_of_each = {mention["person"]: mention for mention in reversed(self._marked(correction))}
+        parts = [
+            (leaving_with(it, self.roster.mentions_of(person)), person)
+            for person, it in first_of_each.items()
+        ]
+        parts = [(part, person) for part, person in parts if len(part) < len(self.roster.mentions_of(person))]
+        if not parts:
+            raise NoMatch(
+                f"“{correction.target}” would take every mention along; mark where the other one begins"
+            )
+        people = [self.roster.set_apart(part) for part, _ in parts]
+        caution = _regender(self.roster.mentions_of(*people), correction.value) if correction.value else ""
+        staying = self.roster.describe(*(person for _, person in parts))
+        return f"{self.roster.describe(*people)} split from {staying}{caution}"
+
+    def move(self, correction: Correction) -> str:
+        mentions = self._marked(correction)
+        if correction.value:
+            theirs = self.roster.mentions_of(*dict.fromkeys(mention["person"] for mention in mentions))
+            return self._give(with_their_speech(mentions, theirs), correction, "moved to")
+        people = [self.roster.set_apart([mention]) for mention in mentions]
+        return f"{self.roster.describe(*people)} set apart"
+
+    def cast(self, correction: Correction) -> str:
+        """Everyone who goes by one of the names is one person, even across files and items."""
+        names = cast_names(correction.target)
+        own = set(map(plain, names))
+        found = [self.roster.rows[span.row] for name in names for span in self._person_finder.called(name)]
+        mentions = []
+        for person in dict.fromkeys(it["person"] for it in found if it["person"] not in self.roster.removed):
+            theirs = self.roster.mentions_of(person)
+            # The models may have taken two of the cast for one.
+            is_shared = any(it["kind"] == "name" and plain(it["text"]) in self._cast - own for it in theirs)
+            mentions += (
+                with_their_pronouns(theirs, lambda it: plain(it["text"]) in own) if is_shared else theirs
+            )
+        if not mentions:
+            raise NoMatch(f"nobody is called “{names[0]}”")
+        added = sum(self.roster.person_at(mention["row"]) is None for mention in mentions)
+        flags = self._withdraw_flags([mention for mention in mentions if not mention["name"]], needs_no_name)
+        person = self.roster.set_apart(mentions)
+        is_animal = sum(mention["animal"] for mention in mentions) * 2 > len(mentions)
+        update(mentions, name=names[0], generic=0.0, animal=is_animal)
+        caution = _regender(mentions, correction.value) if correction.value else ""
+        missed = f"; {plural(added, 'mention')} added" if added else ""
+        return f"{self.roster.describe(person)} is {mentions[0]['gender']}{caution}{missed}{flags}"
 
     def dismiss(self, correction: Correction) -> str:
         def flag(span: Span) -> int | None:
@@ -111,73 +161,92 @@ class _Labels:
         self.flags.dismiss(rows)
         return f"{plural(len(rows), 'flag')} dismissed on “{correction.target}”"
 
-    def corrected_mentions(self) -> Iterator[pl.DataFrame]:
-        schema = self._tables.mentions.collect_schema()
-        edits = pl.DataFrame(
-            [[mention[column] for column in ("row", *_EDITED)] for mention in self._rows.values()],
-            schema={"row": pl.Int64, **{column: schema[column] for column in _EDITED}},
-            orient="row",
-        )
-        for batch in (batch for chunk in self._tables.chunks() for batch in chunk.batches()):
-            edited = batch.update(edits, on="row", include_nulls=True).drop("row")
-            kept = edited.filter(~pl.col("person").is_in(self._removed))
-            places = kept.select(pl.struct("document", "start")).to_series()
-            partner_is_kept = pl.struct("document", start="joined_to").is_in(places.implode())
-            yield kept.with_columns(pl.when(partner_is_kept).then("joined_to").alias("joined_to"))
+    def _give(self, mentions: list[Row], correction: Correction, how: str) -> str:
+        stays = self._merge_target(correction, list(dict.fromkeys(it["person"] for it in mentions)))
+        message = f"{plural(len(mentions), 'mention')} {how} {self.roster.describe(stays)}"
+        if mentions := [mention for mention in mentions if mention["person"] != stays]:
+            message += self._join(self.roster.mentions_of(self.roster.set_apart(mentions)), stays)
+        return message
+
+    def _join(self, mentions: list[Row], stays: str) -> str:
+        """Says what else changed."""
+        staying = self.roster.mentions_of(stays)
+        everyone, message = [*staying, *mentions], ""
+        name = next((mention["name"] for mention in everyone if mention["name"]), None)
+        gender = _gender(staying) or _gender(everyone) or "unknown"
+        if name:
+            message += self._withdraw_flags([it for it in everyone if not it["name"]], needs_no_name)
+            update(everyone, generic=0.0)
+        if regendered := [mention for mention in everyone if mention["gender"] != gender]:
+            message += (
+                f"; {plural(len(regendered), 'mention')} became {gender}{_regender(regendered, gender)}"
+            )
+        self.roster.transfer(mentions, stays)
+        update(everyone, name=name, animal=everyone[0]["animal"])
+        return message
+
+    def _by_story(self, mentions: list[Row]) -> list[list[Row]]:
+        """One item's Tom is not another's, while a book's is one in all its files. A noun is one a file."""
+        groups = defaultdict(list)
+        for mention in mentions:
+            travels = mention["kind"] == "name" and mention["document"] not in self._records
+            groups["" if travels else mention["document"]].append(mention)
+        return list(groups.values())
+
+    def _marked(self, correction: Correction, is_new: bool = False) -> list[Row]:
+        def row(span: Span) -> str | None:
+            person = self.roster.person_at(span.row)
+            return str(span.row) if (person is None) == is_new and person not in self.roster.removed else None
+
+        what = "word outside the mentions" if is_new else "mention"
+        return [self.roster.rows[int(it)] for it in self._person_finder.find(_target(correction), row, what)]
 
     def _find(self, reference: Reference) -> list[str]:
-        people = self._person_finder.find(reference, lambda span: self._rows[span.row]["person"], "person")
-        names = {self._people[person][0]["name"] for person in people}
-        if len(names) > 1 and "[[" not in reference.written:
-            listed = ", ".join(sorted(map(str, names))[:3])
+        people = self._person_finder.find(reference, lambda span: self.roster.person_at(span.row), "person")
+        names = {person: self.roster.mentions_of(person)[0]["name"] for person in people}
+        # An earlier row may have split off someone who has no claim to the name.
+        people = [it for it, name in names.items() if name or "[[" in reference.written] or people
+        if len(distinct := {names[person] for person in people}) > 1 and "[[" not in reference.written:
+            listed = ", ".join(sorted(map(str, distinct))[:3])
             raise NoMatch(
-                f"“{reference.written}” could be {len(names)} people ({listed}); give the full name"
+                f"“{reference.written}” could be {len(distinct)} people ({listed}); give the full name"
             )
         return people
-
-    def _targets(self, correction: Correction) -> list[str]:
-        return self._find(_target(correction))
 
     def _merge_target(self, correction: Correction, merged: list[str]) -> str:
         found = self._present(self._find(_into(correction)))
         leaving = set(merged)
         others = [person for person in found if person not in leaving] or found
-        documents = {mention["document"] for mention in self._mentions_of(merged)}
-        near = [
-            person
-            for person in others
-            if any(mention["document"] in documents for mention in self._people[person])
-        ]
+        documents = {mention["document"] for mention in self.roster.mentions_of(*merged)}
+        near = [it for it in others if any(m["document"] in documents for m in self.roster.mentions_of(it))]
         # With one name in both cells, the row asks for all of that name to be one person.
         if len(others) > 1 and len(near) != 1 and others != merged:
             raise NoMatch(f"“{correction.value}” could be {len(others)} people; fill in into_document")
         return (near or others)[0]
 
     def _present(self, people: list[str]) -> list[str]:
-        if present := [person for person in people if person not in self._removed]:
+        if present := [person for person in people if person not in self.roster.removed]:
             return present
-        raise NoMatch(f"an earlier row says that {self._describe(people)} is not a person")
-
-    def _mentions_of(self, people: Iterable[str]) -> list[Row]:
-        return [mention for person in people for mention in self._people[person]]
+        raise NoMatch(f"an earlier row says that {self.roster.describe(*people)} is not a person")
 
     def _withdraw_flags(self, mentions: list[Row], rests_on: Callable[[Row, Row], bool]) -> str:
         number = self.flags.withdraw(mentions, rests_on)
         return f"; {plural(number, 'flag')} withdrawn" if number else ""
 
-    def _describe(self, people: list[str]) -> str:
-        first = self._people[people[0]][0]
-        several = f"{len(people):,} people, " if len(people) > 1 else ""
-        mentions = plural(len(self._mentions_of(people)), "mention")
-        return f"“{first['name'] or first['text']}” ({several}{mentions})"
-
 
 def _target(correction: Correction) -> Reference:
-    return Reference(correction.target, correction.document, correction.start)
+    is_bare = correction.action in _OF_ONE_MENTION and "[[" not in correction.target
+    written = f"[[{correction.target}]]" if is_bare else correction.target
+    return Reference(written, correction.document, correction.start)
 
 
 def _into(correction: Correction) -> Reference:
     return Reference(correction.value, correction.into_document, correction.into_start)
+
+
+def _names_a_person(correction: Correction) -> bool:
+    is_added_to = correction.action == "add" and correction.value not in ("", *GENDERS)
+    return is_added_to or correction.action in ("merge", "move")
 
 
 def _gender(mentions: list[Row]) -> str | None:
@@ -185,7 +254,8 @@ def _gender(mentions: list[Row]) -> str | None:
     return known.most_common(1)[0][0] if known else None
 
 
-def _caution(mentions: list[Row], gender: str) -> str:
-    """Gendered words that disagree with a correction mean a slip, or two people taken for one."""
+def _regender(mentions: list[Row], gender: str) -> str:
+    """Gives a caution: gendered words that disagree mean a slip, or two people taken for one."""
     words = {m["text"].lower() for m in mentions if m["marked"] and m["gender"] not in (gender, "unknown")}
+    update(mentions, gender=gender, evidence="correction", cue=None)
     return f", although the text says {', '.join(sorted(words))}" if words else ""

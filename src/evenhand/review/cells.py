@@ -12,9 +12,12 @@ Rows = Iterable[tuple[int, Mapping[str, str]]]
 """Each row's number in the spreadsheet, and its cells by column."""
 
 CORRECTION_HEADERS = ("action", "target")
+CAST_HEADERS = ("name", "gender")
 
-_ACTIONS = ("gender", "merge", "not-a-person", "dismiss")
+_ACTIONS = ("gender", "merge", "not-a-person", "add", "split", "move", "human", "animal", "cast", "dismiss")
+_OTHER_NAMES = ("other_names", "other_name", "aliases", "also_called", "nicknames")
 _SYNONYMS = {"f": "female", "woman": "female", "m": "male", "man": "male", "nb": "nonbinary"}
+_SYNONYMS |= {"girl": "female", "boy": "male"}
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -54,6 +57,31 @@ def parse_corrections(rows: Rows, file: str) -> list[tuple[int, Correction]]:
     return corrections
 
 
+def parse_cast(rows: Rows, file: str) -> list[tuple[int, Correction]]:
+    """A cast list as corrections. A name that two of its rows claim is an error."""
+    corrections = []
+    claimed: dict[str, int] = {}
+    for number, row in rows:
+        if unread := get_close_matches(_OTHER_NAMES[0], row.keys() - {*_OTHER_NAMES, *CAST_HEADERS}, n=1):
+            raise EvenhandError(
+                f"{file}: the column {unread[0]!r} is not one of ours. Rename it to other names."
+            )
+        names = cast_names(";".join(unprotect(row.get(column, "")) for column in ("name", *_OTHER_NAMES)))
+        for name in names:
+            if (first := claimed.setdefault(name.casefold(), number)) != number:
+                raise EvenhandError(f"{file}: rows {first} and {number} both have {name!r}. Keep it in one.")
+        if names:
+            cells = dict.fromkeys(COLUMNS, "") | {"action": "cast", "target": "; ".join(names)}
+            corrections.append(
+                (number, _correction(cells | {"value": row["gender"].strip()}, f"{file}, row {number}"))
+            )
+    return corrections
+
+
+def cast_names(cell: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, (name.strip() for name in re.split(r"[;,|/\n]", cell)))))
+
+
 def _refuse_misspelt_columns(row: Mapping[str, str], file: str) -> None:
     """Other columns are the reviewer's own, but a lost `document` would widen a row to the whole corpus."""
     absent = [column for column in COLUMNS if column not in row and column != "note"]
@@ -71,12 +99,14 @@ def _correction(cells: dict[str, str], where: str) -> Correction:
         cells[column] = choice
 
     choose("action", _ACTIONS)
-    if not cells["target"]:
+    if not re.search(r"[^\s\[\];,|/]", cells["target"]):
         raise EvenhandError(
             f"{where}: target is empty. Write a name, or a quotation with the [[word]] marked."
         )
-    if cells["action"] == "gender":
+    if cells["action"] == "gender" or (cells["action"] in ("split", "cast") and cells["value"]):
         choose("value", GENDERS)
+    elif cells["action"] == "add":
+        cells["value"] = spelled(cells["value"], GENDERS) or cells["value"]
     elif cells["action"] == "merge" and not cells["value"]:
         raise EvenhandError(f"{where}: value is empty. Write the name of the person to merge into.")
     for column in ("start", "into_start"):

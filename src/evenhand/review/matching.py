@@ -15,7 +15,7 @@ from evenhand.schema.chunks import Chunk
 
 Owner = TypeVar("Owner", bound=Hashable)
 
-_QUOTATION = re.compile(r"(.*)\[\[(.+?)\]\](.*)", re.DOTALL)
+QUOTATION = re.compile(r"(.*)\[\[(.+?)\]\](.*)", re.DOTALL)
 _PUNCTUATION = str.maketrans("‘’‚“”„‐‑–—", "'''\"\"\"----", ".")
 
 
@@ -57,7 +57,7 @@ class Finder(Generic[Owner]):
         self._quotations: dict[str, list[re.Match[str]]] = defaultdict(list)
         self._names: set[str] = set()
         for written in {reference.written for reference in references}:
-            if quotation := _QUOTATION.fullmatch(written):
+            if quotation := QUOTATION.fullmatch(written):
                 self._quotations[plain(quotation[2])].append(quotation)
             else:
                 self._names.add(plain(written))
@@ -89,7 +89,7 @@ class Finder(Generic[Owner]):
         candidates = _called(table, "text", self._quotations).select("key", "start", "end", *span)
         for key, start, end, *cells in candidates.iter_rows():
             for quotation in self._quotations[key]:
-                if _fits(quotation, chunk.texts[cells[1]], start, end):
+                if fits(quotation, chunk.texts[cells[1]], start, end):
                     self._quoted[quotation.string].append(Span(*cells))
 
     def matches(self) -> Iterator[Span]:
@@ -98,9 +98,13 @@ class Finder(Generic[Owner]):
         for index in (self._quoted, *self._named.values()):
             yield from chain.from_iterable(index.values())
 
+    def called(self, name: str) -> list[Span]:
+        """Every row that may go by this name, wherever it is."""
+        return [span for index in self._named.values() for span in index.get(plain(name), [])]
+
     def find(self, reference: Reference, owner: Callable[[Span], Owner | None], what: str) -> list[Owner]:
         """All that match, where the row names no place. Else the one at that place, or its only heir."""
-        quotation = _QUOTATION.fullmatch(reference.written)
+        quotation = QUOTATION.fullmatch(reference.written)
         if quotation:
             tiers = [self._quoted[reference.written]]
         else:
@@ -170,7 +174,7 @@ def _called(table: pl.DataFrame, column: str, wanted: Container[str]) -> pl.Data
     return table.with_columns(key=key_of).drop_nulls("key")
 
 
-def _fits(quotation: re.Match[str], text: str, start: int, end: int) -> bool:
+def fits(quotation: re.Match[str], text: str, start: int, end: int) -> bool:
     before, after = _context(quotation[1]), _context(quotation[3])
     if not plain(text[max(0, start - _reach(before)) : start]).endswith(before):
         return False

@@ -12,11 +12,11 @@ class Correction:
     """One row of corrections.csv, cell for cell. An empty cell is ""."""
 
     action: str
-    """ "gender", "merge", "not-a-person" or "dismiss"."""
+    """Such as "gender", "merge" or "dismiss". docs/corrections.md has them all."""
     target: str
     """A person's name, or a quotation with a mention or a flag marked: "Then the [[pilot]] waved"."""
     value: str = ""
-    """The gender, the person to merge into (written like `target`), or the rule to dismiss."""
+    """The gender, the person who takes the target (written like `target`), or the rule to dismiss."""
     document: str = ""
     start: str = ""
     """Picks one of several matches in `document`. Not used where the text has since moved."""

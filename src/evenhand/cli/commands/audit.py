@@ -37,6 +37,7 @@ def command(
     disable: options.Disable = None,
     allow: options.Allow = None,
     corrections: options.Corrections = None,
+    cast: options.Cast = None,
     config: options.Config = None,
     workers: options.Workers = None,
     scheduler: Annotated[
@@ -73,6 +74,7 @@ def command(
                 paths,
                 output=output,
                 corrections=corrections,
+                cast=cast,
                 config=config,
                 workers=workers,
                 scheduler=scheduler,

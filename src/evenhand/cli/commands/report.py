@@ -5,6 +5,7 @@ from evenhand.cli import console, options
 def command(
     folder: options.AuditFolder,
     corrections: options.Corrections = None,
+    cast: options.Cast = None,
     by: options.By = None,
     cluster_by: options.ClusterBy = None,
     animals: options.Animals = None,
@@ -26,4 +27,4 @@ def command(
         even_band=even_band,
     )
     with evenhand.locked(folder):
-        console.show(evenhand.remeasure(folder, corrections=corrections, **flags), folder)
+        console.show(evenhand.remeasure(folder, corrections=corrections, cast=cast, **flags), folder)

@@ -14,7 +14,7 @@ from evenhand.schema.corrections import Correction, Corrections
 from evenhand.schema.documents import field_name
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.mention_columns import TURNS
-from evenhand.schema.paths import storable
+from evenhand.schema.paths import PathLike, as_path, storable
 from evenhand.schema.places import check_field
 from evenhand.schema.settings import Settings
 from evenhand.storage.scratch import Scratch
@@ -102,7 +102,9 @@ def corrected(
     if not corrections:
         return original
     space = Scratch(scratch, in_memory=original.tables.is_small)
-    mentions, flags, outcomes = review.apply_corrections(corrections, original.tables, space)
+    mentions, flags, outcomes = review.apply_corrections(
+        corrections, original.tables, space, original.settings.name_guess
+    )
     results = _measured(replace(original, mentions=mentions, flags=flags), space)
     changes = review.changed_findings(original.findings, results.findings)
     return replace(results, corrections=Corrections(outcomes, changes, original.mentions, original.flags))
@@ -134,6 +136,18 @@ def _with_speakers(tables: Tables, space: Scratch) -> pl.LazyFrame:
 
 def read_corrections(path: Path) -> list[tuple[int, Correction]]:
     return review.parse_corrections(read_sheet(path, review.CORRECTION_HEADERS), str(path))
+
+
+def read_rows(
+    corrections: PathLike | None, cast: PathLike | None, earlier: Corrections | None = None
+) -> list[tuple[int, Correction]]:
+    """A cast list goes first, so that other rows can refine it, and takes the place of any earlier one."""
+    rows = [(outcome.row, outcome.correction) for outcome in earlier.outcomes] if earlier else []
+    rows = rows if corrections is None else read_corrections(as_path(corrections))
+    if cast is None:
+        return rows
+    listed = review.parse_cast(read_sheet(as_path(cast), review.CAST_HEADERS), str(cast))
+    return [*listed, *(row for row in rows if row[1].action != "cast")]
 
 
 def _word_lists(settings: Settings) -> tuple[measures.Lexicon, measures.Scheme]:

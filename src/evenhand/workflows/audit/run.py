@@ -1,7 +1,7 @@
 """Runs a text audit, or measures a saved one again."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from evenhand.english.plurals import plural
 from evenhand.execution import Workers
 from evenhand.schema.audit import Results
+from evenhand.schema.corrections import Correction
 from evenhand.schema.documents import Document, LeftOut, Skipped, field_name
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.paths import PathLike, as_path, as_paths, storable
@@ -28,6 +29,7 @@ def audit(
     *,
     output: PathLike | None = None,
     corrections: PathLike | None = None,
+    cast: PathLike | None = None,
     config: PathLike | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -40,13 +42,15 @@ def audit(
     that file. `config` names the file in place of the nearest one. With `output`, the audit is saved
     to that folder and its work is kept there, so that a second call does only what is new or unfinished.
     `scheduler` is the address of a Dask cluster to do the work on. `progress` is called with the
-    step in hand, how much of it is done, and the total or None.
+    step in hand, how much of it is done, and the total or None. `cast` is a sheet of the book's
+    people, with the columns name, gender and other names.
     """
     from evenhand.reading import reader
 
     chosen = announced_settings(config, **settings)
     where = Workers(workers, scheduler)
-    return _audit(reader(as_paths(paths), chosen), chosen, where, output, corrections, progress or unwatched)
+    read = reader(as_paths(paths), chosen)
+    return _audit(read, chosen, where, output, measuring.read_rows(corrections, cast), progress or unwatched)
 
 
 def audit_texts(
@@ -85,11 +89,13 @@ def audit_texts(
     return _audit(lambda _: records, chosen, Workers(workers, scheduler), output)
 
 
-def remeasure(folder: PathLike, *, corrections: PathLike | None = None, **settings: Any) -> Any:
+def remeasure(
+    folder: PathLike, *, corrections: PathLike | None = None, cast: PathLike | None = None, **settings: Any
+) -> Any:
     """Measure a saved audit again from its original labels, rewrite its folder, and return it as `load` does.
 
-    `corrections` replace the earlier ones. `settings` are those that leave the labels alone, such as `by`.
-    A dictionary audit or a probe takes neither, and only has its report written again.
+    `corrections` replace the earlier ones, and `cast` the earlier cast list. `settings` are those that leave
+    the labels alone, such as `by`. A dictionary audit or a probe takes none, and only gets its report again.
     """
     path, chosen = as_path(folder), choices(settings)
     if fixed := sorted(chosen.keys() - _OF_MEASURING):
@@ -97,14 +103,14 @@ def remeasure(folder: PathLike, *, corrections: PathLike | None = None, **settin
     with locked(path):
         saved = load(path)
         if isinstance(saved, Audit):
-            rows = None if corrections is None else measuring.read_corrections(as_path(corrections))
             results = saved._results
+            rows = measuring.read_rows(corrections, cast, results.corrections)
             with folders.explained(path):
                 settled = replace(results.settings, **chosen)
                 _replace(path, measuring.remeasure(results, settled, rows, folders.scratch_of(path)))
         elif saved._KIND == "comparison":
             raise EvenhandError(f"{path} holds a comparison, not an audit. Compare its audits again.")
-        elif corrections is not None or chosen:
+        elif corrections is not None or cast is not None or chosen:
             raise EvenhandError(
                 f"{path} is not an audit of text, so its report takes no options. Leave them out."
             )
@@ -118,11 +124,10 @@ def _audit(
     settings: Settings,
     workers: Workers,
     output: PathLike | None,
-    corrections: PathLike | None = None,
+    rows: Sequence[tuple[int, Correction]] = (),
     progress: Progress = unwatched,
 ) -> Audit:
     with Audit._holding(output) as work:
-        rows = [] if corrections is None else measuring.read_corrections(as_path(corrections))
         from evenhand.workflows.audit import auditing
 
         if output is None or work is None:
@@ -145,7 +150,7 @@ def _replace(folder: Path, results: Results) -> None:
     if undone := set(earlier) - {outcome.correction for outcome in outcomes}:
         log.warning(
             f"warning: {plural(len(undone), 'earlier correction')} of this folder no longer in force, "
-            "because --corrections did not name a file that has them."
+            "because --corrections and --cast did not name a file that has them."
         )
 
 
