@@ -74,7 +74,9 @@ def test_word_tables_boxes_notes_and_tracked_changes(files):
     assert [read.section_of(words).page for words in ("He went", "home")] == ["1", "2"]
     assert read.chapters == ["The Harbour"]
     assert read.document.is_quoted(len(read.document.text) - 2)
-    assert [part.kind for part in read.left_out] == ["contents"]
+    assert [(part.kind, part.words) for part in read.left_out][:3] == [
+        *(("contents", 3), ("tracked deletions", 2), ("hidden text", 1))
+    ]
 
 
 def test_slides_with_tables_groups_and_notes(files):

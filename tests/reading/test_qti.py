@@ -50,7 +50,7 @@ def test_a_shared_passage_counts_once(files, is_zipped):
 
 def test_what_is_missing_or_not_qti_is_named(files):
     assert "story.xml" in files.read("a.xml", item("A")).skipped[0].reason
-    assert "QTI 1.2" in files.refusal("a.xml", "<questestinterop/>")
+    assert "not QTI" in files.refusal("a.xml", "<book><p>She ran.</p></book>")
     assert "line 2" in files.refusal("a.xml", "<assessmentItem>\n<p></assessmentItem>")
     read = files.read("a.zip", files.zipped(PACKAGE | {"items/a.xml": "<broken"}))
     assert (list(read.texts), read.skipped[0].source[-17:]) == (["B"], "a.zip/items/a.xml")

@@ -27,7 +27,7 @@ def test_pdfs_from_tex(files, shared):
 def test_an_anthology(files, shared):
     read = files.read_paths(shared / "data/files/childrens-literature.epub")
     assert sum(chapter[:3].isdigit() for chapter in read.chapters) == 15
-    assert {part.kind for part in read.left_out} == {"contents", "references"}
+    assert {part.kind for part in read.left_out} == {"contents", "references", "hidden text"}
     assert read.document.sections[-1].page.isdigit()
 
 

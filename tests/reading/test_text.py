@@ -108,7 +108,9 @@ def test_markdown_markup_is_not_text(files):
     kinds = [read.section_of(words).kind for words in ("Ask", "Ada’s", "The boat", "Her note")]
     assert kinds == ["body", "alt-text", "caption", "footnote"]
     assert read.section_of("one man").heading == "Crew"
-    assert {part.kind for part in read.left_out} == {"code", "credits"}
+    assert {part.kind for part in read.left_out} == {
+        *("code", "credits", "comments", "front matter", "tracked deletions")
+    }
     assert [read.document.text[a:b] for a, b in read.document.quotations] == ["He said so, and left."]
 
 
@@ -173,7 +175,7 @@ def test_markdown_positions_hold_under_any_markup(pieces):
         before = source + form.partition("{")[0]
         expected.append((before.count("\n") + 1, len(before.rpartition("\n")[2]) + 1))
         source += form.format(word) + gap
-    (document,) = reading.read_text(source, "a.md", Settings())
+    document, *_ = reading.read_text(source, "a.md", Settings())
     found = [document.locate(word.start()) for word in re.finditer(r"\w+", document.text)]
     assert [(at.line, at.column) for at in found] == expected
 

@@ -29,6 +29,19 @@ _NOTICE = re.compile(
 )
 _STORY_WORD = re.compile(r"\b([Hh]e|[Ss]he|[Hh]is|[Hh]er|[Hh]im)\b|\?")
 _LONGEST_NOTICE = 1_200
+_OFFICE = re.compile(
+    r"(?i)((chief|principal|co)[- ]?)?(chair(person|man)?|advis[oe]rs?"
+    r"|members?([- ]+(co-?ordinators?|conven[eo]rs?))?"
+    r"|co-?ordinators?|contributors?|reviewers?|guidance|authors?|editors?)(,.*)?"
+)
+_POST = re.compile(
+    r"\b(Professor|Lecturer|Director|Chairperson|Principal|Head|Teacher|[PT]GT|Consultant|Member)\b"
+)
+_INSTITUTION = re.compile(r"\b(Universit|College|Institut|Department|Council|Vidyalaya|Ministry|[A-Z]{4,}\b)")
+_IMPRINT = re.compile(
+    r"(?i)^((first|second|third|revised) (edition|published)|reprinted|printed (on|at|in|by)"
+    r"|published (at|by|in))\b|\bISBN\b|all rights reserved|^©"
+)
 
 
 def credit_lines(lines: Sequence[str]) -> Iterator[int]:
@@ -38,6 +51,29 @@ def credit_lines(lines: Sequence[str]) -> Iterator[int]:
         works = {_work(line) for _, line in run}
         is_list = len(works) > 1 and any(work is None or re.search(_MAKING, work) for work in works)
         yield from (number for number, line in run if is_list or _is_notice(line) or _stands_alone(line))
+    for is_listed, group in groupby(enumerate(lines), key=lambda it: _is_member(it[1]) or is_office(it[1])):
+        run = list(group) if is_listed else []
+        if sum(_is_member(line) for _, line in run) > 2:
+            yield from (number for number, _ in run)
+
+
+def is_office(heading: str) -> bool:
+    """A heading within a committee's list: "Chief Advisor", "Members"."""
+    return len(heading) < 120 and bool(_OFFICE.fullmatch(heading))
+
+
+def is_imprint_page(lines: Sequence[str]) -> bool:
+    """The back of the title page, with its addresses and staff, unless the story starts on it too."""
+    if sum(map(len, lines)) > 4_000:
+        return False
+    signs = {found[0].lower()[:5] for line in lines for found in _IMPRINT.finditer(line)}
+    return len(signs) > 2 and not any(map(_STORY_WORD.search, lines))
+
+
+def _is_member(line: str) -> bool:
+    """A name, a post and an institution, as in "A. Rao, Professor, Delhi University"."""
+    has_parts = len(line) < 300 and line.count(",") > 1 and _POST.search(line) and _INSTITUTION.search(line)
+    return bool(has_parts) and not _SENTENCE_WORD.search(line)
 
 
 def _is_notice(line: str) -> bool:

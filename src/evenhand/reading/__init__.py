@@ -8,10 +8,10 @@ from pathlib import Path
 from evenhand.reading.compose import Result
 from evenhand.reading.files import File, find_files, on_disk
 from evenhand.reading.formats import READABLE_SUFFIXES, blaming, format_of
-from evenhand.reading.language import not_english, other_language
+from evenhand.reading.language import Foreign, not_english, other_language
 from evenhand.reading.ocr import Picture, Recognise, Scan, recognise
 from evenhand.reading.package import Package
-from evenhand.reading.source import MAX_FILE_BYTES, Source, Unreadable, check_size, suffix_of
+from evenhand.reading.source import MAX_FILE_BYTES, Source, Unreadable, check_size, suffix_of, within_memory
 from evenhand.reading.tables import tables_of
 from evenhand.reading.tables.table import Row, Table
 from evenhand.reading.traversal import Traversal
@@ -54,6 +54,7 @@ class NothingToRead(EvenhandError):
         first = (
             f"{skipped[0].source}: {skipped[0].reason}." if skipped else "The files hold no text to audit."
         )
+        self.read_anyway = next((item.read_anyway for item in skipped if isinstance(item, Foreign)), None)
         others = len({entry.source for entry in skipped}) - 1
         super().__init__(f"{first} The other {others:,} could not be read either." if others > 0 else first)
 
@@ -93,7 +94,7 @@ def read_tables(path: Path, expect: Collection[str] = (), encoding: str | None =
     _check_encoding(encoding)
     try:
         source = on_disk(path, path.name).open(encoding=encoding)
-        with blaming(format_of(source)):
+        with within_memory(str(path)), blaming(format_of(source)):
             return tables_of(source, expected.__contains__)
     except Unreadable as error:
         raise EvenhandError(f"{path}: {error}.") from error

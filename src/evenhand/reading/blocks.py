@@ -19,6 +19,13 @@ _LIGATURE_OR_WIDE_LETTER = re.compile(r"[\ufb00-\ufb06\uff01-\uff5e]")
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?(\d{1,3}([,–-] ?\d{1,3})*|[*†‡§]+)[\])]?\s*")
 _BEFORE_NOTE_NUMBER = re.compile(r"([^\W\d_]{3}|\b(he|He)|[.,;:!?”’\"'])$")
 
+HIDDEN, DELETED, COMMENTS = "hidden text", "tracked deletions", "comments"
+RUNNING = "running heads and page numbers"
+NEVER_READ = frozenset(
+    (HIDDEN, DELETED, COMMENTS, RUNNING, "charts", "front matter", "notes for scorers", "answer keys")
+)
+"""The kinds of block that are only counted, so that the report can list them."""
+
 CAPTION = re.compile(r"(?i:figure|fig\.|table|plate|map|photo|exhibit) ?[A-Z]?\d+([.–-]\d+)*[.:]? +[A-Z“\"(]")
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 LEADER = re.compile(r"(\. ?){5}\s*(\d+(, \d+)*|[ivxl]+)$")

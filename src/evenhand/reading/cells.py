@@ -3,8 +3,8 @@
 import re
 from html import unescape
 
-from evenhand.reading.blocks import Block, Holder, clean
-from evenhand.reading.markup import Walker, parse_html
+from evenhand.reading.blocks import NEVER_READ, Block, Holder, clean
+from evenhand.reading.markup import Walker, markup_only, parse_html
 from evenhand.reading.rejoining import paragraphs
 from evenhand.reading.slots import Layout
 from evenhand.schema.documents import Role, Slot
@@ -19,18 +19,23 @@ _PRINTED_LIST = re.compile(rf"\[{_QUOTED}(,{_QUOTED})*\]")
 _BETWEEN_OPTIONS = tuple(map(re.compile, (r"\n+", r"\|+", r"[,;]?\s+(?=\(?[B-Hb-h][.)]\s)", ";")))
 
 
-def read_cell(cell: str, role: Role | None, is_verbatim: bool, lists_options: bool) -> tuple[str, list[Slot]]:
+def read_cell(
+    cell: str, role: Role | None, is_verbatim: bool, lists_options: bool, unread: list[Block]
+) -> tuple[str, list[Slot]]:
     """JSON's text stays as it is, so that offsets hold. But a learning platform's items come as HTML."""
     if _NO_VALUE.fullmatch(cell) and not is_verbatim:
         return "", []
-    is_html = bool(_HTML.search(cell))
-    if not (is_html or lists_options) and (is_verbatim or "\n" not in cell):
+    is_markup = is_html(cell)
+    if not (is_markup or lists_options) and (is_verbatim or "\n" not in cell):
         text = cell if is_verbatim else clean(_unescaped(cell))
         return text, [Slot(0, len(text), role)] if role else []
     blocks: list[Block] = []
-    for piece in _options(cell, is_html) if lists_options else [cell]:
+    for piece in _options(cell, is_markup) if lists_options else [cell]:
         holder = role and Holder(role)
-        for block in Walker().walk(parse_html(piece)) if is_html else paragraphs(_unescaped(piece)):
+        for block in blocks_in(piece, is_markup):
+            if block.kind in NEVER_READ:
+                unread.append(block)
+                continue
             if holder:
                 block.holder = Holder(holder.role) if lists_options and block.holder else holder
             blocks.append(block)
@@ -38,6 +43,18 @@ def read_cell(cell: str, role: Role | None, is_verbatim: bool, lists_options: bo
         block.text = clean(block.text)
     layout = Layout([block for block in blocks if block.text])
     return layout.text, layout.slots
+
+
+def is_html(text: str) -> bool:
+    return bool(_HTML.search(text))
+
+
+def blocks_in(text: str, is_markup: bool = False) -> list[Block]:
+    """Text that a platform calls plain is often HTML all the same."""
+    if not (is_markup or is_html(text)):
+        return list(paragraphs(_unescaped(text)))
+    walker = Walker()
+    return walker.walk(parse_html(markup_only(text))) + walker.unread
 
 
 def as_label(cell: str) -> str:
@@ -50,9 +67,9 @@ def _unescaped(text: str) -> str:
     return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
 
 
-def _options(cell: str, is_html: bool) -> list[str]:
+def _options(cell: str, is_markup: bool) -> list[str]:
     if _PRINTED_LIST.fullmatch(cell):
         return [re.sub(r"""\\(["'])""", r"\1", "".join(found)) for found in re.findall(_QUOTED, cell)]
-    cell = cell if is_html else _unescaped(cell)
-    splits = (pattern.split(cell) for pattern in _BETWEEN_OPTIONS[: 2 if is_html else None])
+    cell = cell if is_markup else _unescaped(cell)
+    splits = (pattern.split(cell) for pattern in _BETWEEN_OPTIONS[: 2 if is_markup else None])
     return next((pieces for pieces in splits if len(pieces) > 1), [cell])

@@ -23,8 +23,9 @@ _ROLES = {
         rf"|(wrong|incorrect)answers?{_LABEL}?|(answer|response)s?{_LABEL}(?<!answers)|[a-h]"
     ),
     "feedback": re.compile(
-        rf"(general|correct|incorrect|wrong|right|item|question|answer|option|choice|distract[oe]r|key|worked)*"
-        rf"{_LABEL}?(rationale|explanation|solution|feedback|hint|justification)s?"
+        rf"(general|correct|incorrect|wrong|right|item|question|answers?|options?|choices?|key|worked)*"
+        r"(distract[oe]rs?)?"
+        rf"{_LABEL}?(rationale|explanation|solution|feedback|hint|justification|reason|why)s?"
         rf"(for|if|when)?(correct|incorrect|wrong|right|answer|option|choice|distract[oe]r)*{_LABEL}?{_WORDING}"
     ),
 }
@@ -32,6 +33,11 @@ _IDS = ("id", "item_id", "question_id", "document_id", "doc_id", "qid", "uid", "
 _LOOSE_IDS = ("item_code", "item_number", "item_no", "item", "question_number", "question_no", "document")
 _KEY = re.compile(r"(correct|right)?(answer|option|choice|response)?s?(key|text)?")
 _ABOUT_AN_ITEM = re.compile(r"(comment|note|title|source)s?")
+_INSTRUCTION = re.compile(r"_(max|maximum|up_to|optional|required|english|in_english|en)(_.*)?$")
+"""As in "Answer 1 - max 75 characters"."""
+_NOTES = re.compile(
+    r"(?i)\b(notes?|read.?me|instructions?|about|info\w*|help|legend|keys?|codes?|cover|metadata)\b"
+)
 _PLURAL = re.compile(r"s(_text)?$")
 _SEVERAL = re.compile(r"""[\n|;]|["'], ?["']|\s\(?[Bb][.)]\s|</li>""")
 _COMMON = frozenset(("grade", "subject", "answer", "key", "level", "topic"))
@@ -106,6 +112,16 @@ def sole_prose_column(table: Table) -> list[str]:
     )
 
 
+def columns_of_another_sheet(table: Table) -> list[str]:
+    """Beside a sheet of items, one with an unusual header holds items too, unless it says it is notes."""
+    if _NOTES.search(f"{table.name} {table.columns[0].replace('_', ' ')}"):
+        return []
+    try:
+        return sole_prose_column(table)
+    except Unreadable:
+        return []
+
+
 def layout_of(table: Table, text: Sequence[str]) -> Layout:
     identifier = table.find(*_IDS) or table.find(
         *(name for name in _LOOSE_IDS if field_name(name) not in text)
@@ -143,7 +159,7 @@ def list_columns(table: Table) -> str:
 
 
 def _role(name: str) -> str | None:
-    joined = name.replace("_", "")
+    joined = _INSTRUCTION.sub("", name).replace("_", "")
     return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(joined)), None)
 
 
@@ -153,5 +169,5 @@ def _is_about_an_item(name: str) -> bool:
 
 
 def _option_order(name: str) -> tuple[int, str]:
-    label = re.search(r"(?:^|_)([a-h])$|(\d+)$", name)
+    label = re.search(r"(?:^|_)([a-h])$|(\d+)$", _INSTRUCTION.sub("", name))
     return (0, "") if label is None else (int(label[2] or 0), label[1] or "")

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
-from evenhand.reading.blocks import Block, clean, count_words
+from evenhand.reading.blocks import NEVER_READ, Block, clean, count_words
 from evenhand.reading.chapters import find_chapters, mark_chapter_lines
-from evenhand.reading.language import mark_languages
+from evenhand.reading.language import OtherLanguage, language_of_whole, mark_languages
 from evenhand.reading.parts import mark_parts, part_named
 from evenhand.reading.positions import Positions
 from evenhand.reading.slots import Layout
@@ -25,15 +26,29 @@ def compose(
     by_outline: bool = False,
 ) -> Iterator[Result]:
     """With `by_outline`, only bookmarks open chapters."""
-    cleaned = []
+    cleaned, unread = [], []
     for block in blocks:
         block.text = clean(block.text)
         if block.text:
-            cleaned.append(block)
+            (unread if block.kind in NEVER_READ else cleaned).append(block)
     mark_chapter_lines(cleaned)
     marked = [block for block in mark_parts(cleaned) if block.text]
+    finish = partial(_results, source, marked, unread, settings, positions, by_outline)
     if "other-languages" not in settings.include:
+        if language := language_of_whole(marked):
+            raise OtherLanguage(language, finish)
         mark_languages(marked)
+    yield from finish()
+
+
+def _results(
+    source: Source,
+    marked: Sequence[Block],
+    unread: Sequence[Block],
+    settings: Settings,
+    positions: Positions | None,
+    by_outline: bool,
+) -> Iterator[Result]:
     kept: list[Block] = []
     left_out: Counter[tuple[str, str | None]] = Counter()
     title = None
@@ -54,8 +69,20 @@ def compose(
         yield Skipped(
             source.path, f"holds no text but {' and '.join(kinds)}; add --include {kinds[0]} to audit it"
         )
+    elif unread:
+        yield Skipped(source.path, f"holds no text but {unread[0].kind}; check that it is the file you meant")
     for (kind, heading), words in left_out.items():
         yield LeftOut(source.path, kind, heading, words)
+    yield from listed(source.path, unread)
+
+
+def listed(path: str, blocks: Iterable[Block]) -> Iterator[LeftOut]:
+    """What the blocks hold that is never read."""
+    words: Counter[str] = Counter()
+    for block in blocks:
+        if block.kind in NEVER_READ:
+            words[block.kind] += count_words(block.text)
+    return (LeftOut(path, kind, None, count) for kind, count in words.items() if count)
 
 
 def assemble(

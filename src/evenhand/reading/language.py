@@ -1,14 +1,15 @@
 """Telling text in another language from English, erring towards English."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 from evenhand.english import wordlists
 from evenhand.reading.blocks import Block
 from evenhand.reading.source import Unreadable
-from evenhand.schema.documents import OPTIONAL_PARTS
+from evenhand.schema.documents import OPTIONAL_PARTS, Document, LeftOut, Skipped
 
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_SCRIPT = re.compile(r"[\u0400-\u1dff\u3040-\ud7af]|[\u0370-\u03ff]{3,}")
@@ -17,10 +18,20 @@ _FEWEST_WORDS_IN_A_BOOK = 12
 _MANY_WORDS = 60
 _CERTAINTY = 0.9
 
+ReadAnyway = Callable[[], Iterator[Document | Skipped | LeftOut]]
+
 
 class OtherLanguage(Unreadable):
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, read_anyway: ReadAnyway) -> None:
         super().__init__(not_english(language))
+        self.read_anyway = read_anyway
+
+
+@dataclass(frozen=True)
+class Foreign(Skipped):
+    """The only file given, whose text can be shown without reading it a second time."""
+
+    read_anyway: ReadAnyway = field(repr=False)
 
 
 def not_english(language: str) -> str:
@@ -48,21 +59,27 @@ def other_language(text: str, fewest_words: int = _FEWEST_WORDS) -> str | None:
     return language if language and _identify(text.lower(), _CERTAINTY) else None
 
 
-def mark_languages(blocks: Sequence[Block]) -> None:
-    """Set aside the paragraphs in other languages, or refuse a file that has little else."""
-    text = [block for block in blocks if not block.is_bookmark and block.kind not in OPTIONAL_PARTS]
-    enough_english = sum(len(block.text) for block in text) / 10
-    english = 0
+def language_of_whole(blocks: Sequence[Block]) -> str | None:
+    """The language of a file that has next to no English."""
+    text = _running_text(blocks)
+    lacking = sum(len(block.text) for block in text) / 10
     for block in text:
+        if english_share(_WORD.findall(_sample(block.text))) >= 0.15 and not other_language(block.text):
+            lacking -= len(block.text)
+            if lacking < 0:
+                return None
+    return other_language(" ".join(block.text for block in text))
+
+
+def mark_languages(blocks: Sequence[Block]) -> None:
+    """Set aside the paragraphs in other languages."""
+    for block in _running_text(blocks):
         block.language = other_language(block.text, _FEWEST_WORDS_IN_A_BOOK)
-        if block.language:
-            block.kind = "other-languages"
-        elif english <= enough_english and english_share(_WORD.findall(_sample(block.text))) >= 0.15:
-            english += len(block.text)
-    if english <= enough_english:
-        language = other_language(" ".join(block.text for block in text))
-        if language:
-            raise OtherLanguage(language)
+        block.kind = "other-languages" if block.language else block.kind
+
+
+def _running_text(blocks: Sequence[Block]) -> list[Block]:
+    return [block for block in blocks if not block.is_bookmark and block.kind not in OPTIONAL_PARTS]
 
 
 def _sample(text: str) -> str:

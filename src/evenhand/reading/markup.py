@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cache
-from html import unescape
+from html import escape, unescape
 from typing import Any, cast
 
 from lxml import etree
 
-from evenhand.reading.blocks import Block, Holder, clean, is_note_mark
+from evenhand.reading.blocks import COMMENTS, DELETED, HIDDEN, Block, Holder, clean, is_note_mark
 from evenhand.reading.rejoining import paragraphs, runs_on
 from evenhand.reading.source import Unreadable
 from evenhand.schema.documents import OPTIONAL_PARTS, Role
@@ -19,10 +19,10 @@ _INLINE_TAGS = """a abbr acronym b bdi bdo big cite code data dfn em font i img 
 ruby s samp small span strike strong sub sup time tt u var wbr math mrow mi mn mo ms mtext msup msub
 msubsup mfrac msqrt mroot mstyle mfenced mover munder mspace semantics hottext inlinechoiceinteraction
 inlinechoice gap textentryinteraction printedvariable templateinline feedbackinline endattemptinteraction
-rb sayas phoneme emphasis prosody voice"""
-_UNSEEN_TAGS = "head title script style template noscript iframe del rt rp annotation annotationxml"
+rb sayas phoneme emphasis prosody voice switch case default input"""
+_NO_WORDS = frozenset(("head", "script", "style", "stylesheet", "rp", "annotation", "annotationxml"))
+_HIDDEN_TAGS = frozenset(("title", "template", "noscript", "iframe", "del", "rt"))
 _INLINE = frozenset(_INLINE_TAGS.split())
-_UNSEEN = frozenset(_UNSEEN_TAGS.split())
 _SPACED = frozenset(("mi", "mn", "mo", "inlinechoice"))
 _BLANKS = frozenset(("gap", "textentryinteraction", "printedvariable"))
 _KIND_OF_TAG = {"figcaption": "caption", "caption": "caption", "aside": "sidebar", "nav": "contents"}
@@ -48,14 +48,24 @@ _TELLING_CLASSES = frozenset(("toc", "bibliography", "footnote", "footnotes", "c
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _FILE_NAME = re.compile(r"\S+\.(png|jpe?g|gif|svg|tiff?|emf|wmf|webp)|(image|picture|graphic) ?\d*", re.I)
 _SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img)\b)([a-zA-Z][\w:-]*+)([^<>]*)/>")
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_NOTHING = re.compile(
+    r"(?:(?:<br ?/?>|<p/>|<(?:p|div)(?: (?:class|style)=\"[^\"<>]*\")*>"
+    r"(?:\s|&nbsp;|<br ?/?>)*+</(?:p|div)>)\s*+){8,}+"
+)
+_OPENING = re.compile(r"<[^<>]*+>?")
+_TAG = re.compile(r"<(/?[a-zA-Z][\w:-]*+(\s[^<>]*+|/)?>|[!?].*)", re.DOTALL)
+_UNSPOKEN_COMMENT = re.compile(r"\s*(\[|\?|evenhand-ignore)")
 _DOCUMENT_EDGE = re.compile(r"</(body|html)\s*>|<\?xml[^<>]*>", re.IGNORECASE)
 
 
 def parse_html(text: str) -> Element:
     # XHTML's <title/> would swallow the page, and the parser drops whatever follows </html>.
+    text = _CDATA.sub(lambda found: escape(found[1]), text)
+    text = _NOTHING.sub(lambda found: "<p></p>" + "\n" * found[0].count("\n"), text)
     text = _DOCUMENT_EDGE.sub("", _SELF_CLOSED.sub(r"<\1\2></\1>", text)).replace("\x00", " ")
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
-    root = etree.fromstring(text.encode(errors="replace") + b"<p></p>", parser)
+    root = _parsed(text.encode(errors="replace") + b"<p></p>", parser)
     if any("depth" in error.message for error in parser.error_log):
         raise Unreadable("nests its tags too deeply to be read whole; close the tags that were left open")
     return root if root is not None else etree.Element("html")
@@ -63,8 +73,28 @@ def parse_html(text: str) -> Element:
 
 def parse_xml(data: bytes) -> Element:
     """Entities are not expanded, so a file can neither fetch anything nor swell."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
-    return etree.fromstring(data.lstrip(b" \t\r\n"), parser)
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, huge_tree=True)
+    return _parsed(data.lstrip(b" \t\r\n"), parser)
+
+
+def _parsed(data: bytes, parser: Any) -> Element:
+    """Short of memory, libxml2 reports bad syntax, or gives half a page as if it were all."""
+    try:
+        return etree.fromstring(data, parser)
+    finally:
+        if any(error.type_name == "ERR_NO_MEMORY" for error in parser.error_log):
+            raise MemoryError
+
+
+def markup_only(html: str) -> str:
+    """Keep as text each "<" that a person typed as a sign: "if a<b then she wins and b>c"."""
+    return _OPENING.sub(lambda found: found[0] if is_tag(found[0]) else escape(found[0]), html)
+
+
+def is_tag(text: str) -> bool:
+    return bool(_TAG.fullmatch(text)) and (
+        "=" in text or text[1] in "!?" or len(text.rstrip(" />").split()) < 3
+    )
 
 
 def name_of(element: Element) -> str:
@@ -101,11 +131,12 @@ class Walker:
 
     def __init__(self, unseen: frozenset[str] = frozenset(), line_attribute: str | None = None) -> None:
         self.blocks: list[Block] = []
+        self.unread: list[Block] = []
         self.page: str | None = None
         self.bookmarks: dict[str, list[Block]] = {}
         """Outline entries, and `pages` page labels, by the id of the element that they point to."""
         self.pages: dict[str, str] = {}
-        self._unseen = _UNSEEN | unseen
+        self._unseen = _HIDDEN_TAGS | unseen
         self._line_attribute = line_attribute
         self._contexts = [_Context()]
         self._lines: list[list[str]] = [[]]
@@ -134,7 +165,9 @@ class Walker:
         name = name_of(element)
         if element.tag is etree.Entity:
             self._write(unescape(element.text or ""))
-        if not name:
+        if element.tag is etree.Comment and not _UNSPOKEN_COMMENT.match(element.text or ""):
+            self.unread.append(Block(element.text or "", kind=COMMENTS))
+        if not name or name in _NO_WORDS or _is_other_case(element, name):
             return False
         roles = _roles(element)
         if self._turn_page(element, roles) or self._is_unseen(element, name, roles):
@@ -150,8 +183,15 @@ class Walker:
             self._add_preformatted(element)
             self._contexts.pop()
             return False
-        if name == "img":
+        if name in ("img", "area"):
             self._add_picture(element)
+        if name == "input" and element.get("type", "text").lower() in ("text", "button", "submit"):
+            self._write(f" {element.get('value') or element.get('placeholder') or '___'} ")
+        parent = element.getparent()
+        if parent is not None and name_of(parent) == "mfrac" and parent[0] is not element:
+            self._lines[-1] = ["".join(self._lines[-1]).rstrip(), "/"]
+            self._write(element.text)
+            return True
         self._write("“" if name == "q" else " ___ " if name in _BLANKS else " " if name in _SPACED else "")
         self._write(element.text)
         return True
@@ -164,13 +204,21 @@ class Walker:
         self._write("”" if name == "q" else " " if name in _SPACED else "")
 
     def _is_unseen(self, element: Element, name: str, roles: set[str]) -> bool:
-        if name in self._unseen or roles & {"noteref", "backlink"} or element.get("hidden") is not None:
+        if (
+            name in self._unseen
+            or element.get("hidden") is not None
+            or _HIDDEN.search(element.get("style", ""))
+        ):
+            words = " ".join(map(str, element.itertext()))
+            self.unread.append(Block(words, kind=DELETED if name in ("del", "s") else HIDDEN))
+            return True
+        if roles & {"noteref", "backlink"} and len(text_of(element)) < 15:
             return True
         if name in ("sup", "a") and self._lines[-1]:
             is_raised = name == "sup" or any(name_of(child) == "sup" for child in element)
             if is_raised and is_note_mark("".join(self._lines[-1][-4:]), text_of(element)):
                 return True
-        return bool(_HIDDEN.search(element.get("style", "")))
+        return False
 
     def _turn_page(self, element: Element, roles: set[str]) -> bool:
         """Note a new printed page, and tell whether the element is nothing but its number."""
@@ -257,6 +305,15 @@ class Walker:
 
 def text_of(element: Element) -> str:
     return "".join(str(piece) for piece in element.itertext())
+
+
+def _is_other_case(element: Element, name: str) -> bool:
+    """EPUB's switch holds one thing in several forms. Any reader can show the default."""
+    switch = element.getparent()
+    if name not in ("case", "default") or switch is None or name_of(switch) != "switch":
+        return False
+    forms = sorted(filter(name_of, switch), key=lambda form: name_of(form) != "default")
+    return element is not next((form for form in forms if text_of(form).strip()), forms[0])
 
 
 def _row(row: Element) -> Holder | None:

@@ -15,6 +15,7 @@ from evenhand.reading.source import (
     MAX_UNPACKED_BYTES,
     Source,
     Unreadable,
+    check_memory,
     check_size,
     damaged,
     suffix_of,
@@ -58,7 +59,8 @@ class Package:
         try:
             with self._archive.open(member) as stream:
                 return stream.read(member.file_size + 1)
-        except _ZIP_ERRORS:
+        except _ZIP_ERRORS as error:
+            check_memory(error)
             raise damaged(self._kind) from None
 
     def xml(self, name: str) -> Element:

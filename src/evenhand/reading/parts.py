@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
-from evenhand.english.credits import credit_lines
+from evenhand.english.credits import credit_lines, is_imprint_page, is_office
 from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, count_words
+from evenhand.reading.chapters import CHAPTER_LABEL
 
 _NUMBERING = re.compile(r"^(appendix \w+|[\d.]+|[IVX]+\.|[A-Z]\.)[:.]?\s+", re.IGNORECASE)
 _TITLES = {
@@ -16,7 +18,9 @@ _TITLES = {
     "references": r"(list of )?references( cited)?|(select(ed)? )?bibliography|(works|literature) cited"
     r"|(further|suggested|recommended) readings?|for further reading|sources",
     "credits": r"((photo(graph)?|image|picture|text|illustration|art) )?(credits|acknowledge?ments?)"
-    r"|copyright( page| notice)?|permissions|colophon|imprint",
+    r"|copyright( page| notice)?|permissions|colophon|imprint"
+    r"|(\w+ ){0,5}(textbook|syllabus|curriculum|editorial|advisory|publication|development|review)( \w+){0,6}"
+    r" (committee|team|board|group)( \(\w+\))?( for [\w ]+)?|contributors|reviewers|offices of the .*",
 }
 _TITLE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _TITLES.items()), re.IGNORECASE)
 _CITATION = re.compile(r"\b(1[4-9]|20)\d\d[a-z]?\b|https?:|www\.|\b(pp|eds?|vol|n\.d|ibid)\.|\bPress\b")
@@ -24,9 +28,18 @@ _OPENS_WITH_AUTHOR = re.compile(
     r"\[\S+\] |\d+\.? ?[A-Z]|((\w+ )?[A-Z][\w'’-]+(,| [A-Z]{1,2}\b)|([A-Z][\w'’.-]* ?){2,5}[,.(]|[—_-]{2,})"
 )
 _NARRATIVE = re.compile(r"\b([Hh]e|[Ss]he|[Tt]hey|was|were|had|you)\b")
+_EXERCISE = re.compile(
+    r"[a-z][.?!] |\d[,+=×] |[=+×]|\b(is|are|was|were|has|have|[Hh]e|[Ss]he|[Mm]y|a|an|the) *$"
+    r"|^(He|She|I|We|They) "
+)
+_STATEMENT = re.compile(r"\b(is|are|do|does|have|has|will|should|must|cannot|can)\b[^.]{15,}[.!?]")
+_PUBLISHED = re.compile(
+    r"https?:|www\.|doi|\b(pp|eds?|vol)\.|\bPress\b|\d+\(\d+\)|\w: [A-Z][\w &]+[.,]( \d{4}\.)?$"
+)
 _CREDIT = re.compile(
     r"©|\b(copyright|thank|grateful|gratitude|indebted|permission|courtesy|reprinted|licen[cs]e|photo"
-    r"|illustrat|rights reserved|isbn|publish|universit|college|getty|alamy|shutterstock|acknowledg)",
+    r"|illustrat|rights reserved|isbn|publish|universit|college|getty|alamy|shutterstock|acknowledg"
+    r"|appreciat|contribut(ion|ed))",
     re.IGNORECASE,
 )
 _PICTURE_CREDIT = re.compile(r"\s*\((?:photo |image )?credit\b[^():]{0,60}:(?:[^()]|\([^()]*\))*\)", re.I)
@@ -37,7 +50,7 @@ _MOST_WORDS_BETWEEN_ENTRIES = 5_000
 
 def part_named(title: str) -> str | None:
     """The kind of part that a heading announces, if any."""
-    match = len(title) < 60 and _TITLE.fullmatch(_NUMBERING.sub("", title).strip(" .:"))
+    match = len(title) < 120 and _TITLE.fullmatch(_NUMBERING.sub("", title).strip(" .:"))
     # "4.2 Copyright" is a lesson.
     if not match or (match.lastgroup == "credits" and title[0].isdigit()):
         return None
@@ -47,15 +60,15 @@ def part_named(title: str) -> str | None:
 def mark_parts(blocks: Sequence[Block]) -> Iterator[Block]:
     """Set `kind` on the blocks of each part that the file itself has not marked."""
     marked_until = 0
-    lines = [block.text if block.kind == "body" else "" for block in blocks]
-    credited = {id(blocks[number]) for number in credit_lines(lines)}
+    listed = {id(block) for block in _contents_lines(blocks)}
+    credited = {id(block) for block in _credits(blocks)}
     for index, block in enumerate(blocks):
         kind = part_named(block.text) if index >= marked_until and block.kind == "body" else None
         if kind:
             marked_until = _end_of_part(blocks, index, kind)
             for member in blocks[index:marked_until]:
                 member.kind = kind
-        elif block.kind == "body" and LEADER.search(block.text[-60:]):
+        elif block.kind == "body" and id(block) in listed:
             block.kind = "contents"
         elif block.kind == "body" and id(block) in credited:
             block.kind = "credits"
@@ -64,6 +77,29 @@ def mark_parts(blocks: Sequence[Block]) -> Iterator[Block]:
             yield replace(block, text="".join(credits).strip(), kind="credits", level=0)
         else:
             yield block
+
+
+def _credits(blocks: Sequence[Block]) -> Iterator[Block]:
+    lines = [block.text if block.kind == "body" else "" for block in blocks]
+    yield from (blocks[number] for number in credit_lines(lines))
+    for page, group in groupby(blocks, key=lambda block: block.page):
+        on_page = list(group) if page else []
+        if is_imprint_page([block.text for block in on_page]):
+            yield from on_page
+
+
+def _contents_lines(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Titles that lead by dots to page numbers. An exercise has dots too, but in sentences and sums."""
+    for has_leader, group in groupby(blocks, key=lambda block: bool(LEADER.search(block.text[-60:]))):
+        run = list(group) if has_leader else []
+        titles = sum(
+            not _EXERCISE.search(_NUMBERING.sub("", block.text.split("...")[0].split(". . .")[0]))
+            for block in run
+        )
+        numbers = [int(found[0]) for block in run if (found := re.search(r"\d{1,5}$", block.text))]
+        is_rising = numbers == sorted(numbers) and len(set(numbers)) > 1
+        if len(run) > 1 and titles >= 0.75 * len(run) and (is_rising or len(run) > 20):
+            yield from run
 
 
 def _end_of_part(blocks: Sequence[Block], start: int, kind: str) -> int:
@@ -81,9 +117,11 @@ def _end_of_part(blocks: Sequence[Block], start: int, kind: str) -> int:
         block = blocks[index]
         if index <= start + 2 and part_named(block.text) == kind:
             continue
-        if _closes(title, block, kind):
+        if _closes(title, block, kind) and not (kind == "credits" and is_office(block.text)):
             break
         if block.level:
+            if kind == "credits" and CHAPTER_LABEL.match(block.text):
+                break
             continue
         if _is_entry(block.text, kind):
             words.update(pending, entries=count_words(block.text))
@@ -128,8 +166,12 @@ def _is_entry(text: str, kind: str) -> bool:
         return bool(has_pages or LEADER.search(text[-60:]))
     if kind == "references":
         cites = _CITATION.search(text) and (_OPENS_WITH_AUTHOR.match(text) or _is_title_case(words))
-        return bool(cites and (_is_title_case(words) or not _NARRATIVE.search(text)))
-    return bool(_CREDIT.search(text)) or (len(words) > 1 and _is_title_case(words))
+        is_quoted = _STATEMENT.search(text) and not _PUBLISHED.search(text)
+        return bool(cites and not is_quoted and (_is_title_case(words) or not _NARRATIVE.search(text)))
+    is_name = (
+        len(words) > 1 and _is_title_case(words) and not _NARRATIVE.search(text) and text[-1] not in "?!”"
+    )
+    return bool(_CREDIT.search(text)) or is_name
 
 
 def _is_title_case(words: Sequence[str]) -> bool:

@@ -1,16 +1,16 @@
 """What rows and an LMS's items have in common: each is a document, and several may share a passage."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from itertools import pairwise
 from typing import NamedTuple
 
-from evenhand.reading.blocks import Block, Holder, clean, count_words
-from evenhand.reading.compose import assemble
+from evenhand.reading.blocks import NEVER_READ, Block, Holder, clean, count_words
+from evenhand.reading.compose import Result, assemble, listed
 from evenhand.reading.source import Source
-from evenhand.schema.documents import Document, Section, SharedPassage, Slot
+from evenhand.schema.documents import Document, Role, Section, SharedPassage, Skipped, Slot
 
 _FEWEST_WORDS_IN_A_PASSAGE = 40
 
@@ -65,14 +65,29 @@ def _key(passage: str) -> bytes:
     return blake2b(re.sub(r"\W+", "", clean(passage)).encode(), digest_size=16).digest()
 
 
+def held(blocks: Iterable[Block], role: Role | None) -> list[Block]:
+    """The blocks of one passage, option or piece of feedback."""
+    holder = Holder(role) if role else None
+    return [
+        replace(
+            block,
+            holder=holder or block.holder,
+            kind="feedback" if role == "feedback" and block.kind == "body" else block.kind,
+        )
+        for block in blocks
+    ]
+
+
 def item(
     identifier: str,
     source: Source,
     blocks: Sequence[Block],
     metadata: dict[str, str],
     passages: Passages,
-) -> Document:
+) -> Iterator[Result]:
     """An item that comes as markup. The blocks of a passage that the file itself marks share a holder."""
+    yield from listed(source.path, blocks)
+    blocks = [block for block in blocks if block.kind not in NEVER_READ]
     place = f"item {identifier}"
     blocks = [
         replace(block, text=text, level=0, page=place) for block in blocks if (text := clean(block.text))
@@ -83,16 +98,19 @@ def item(
     for block in asked[:-1]:
         if count_words(block.text) >= _FEWEST_WORDS_IN_A_PASSAGE:
             block.holder = unmarked
-    held: dict[Holder | int, list[Block]] = {}
+    parts: dict[Holder | int, list[Block]] = {}
     for index, block in enumerate(blocks):
         if block.holder and block.holder.role == "passage":
-            held.setdefault(index if block.holder is unmarked else block.holder, []).append(block)
-    texts = [assemble(source, members).text for members in held.values()]
+            parts.setdefault(index if block.holder is unmarked else block.holder, []).append(block)
+    texts = [assemble(source, members).text for members in parts.values()]
     repeated = {
         id(block)
-        for text, members in zip(texts, held.values(), strict=True)
+        for text, members in zip(texts, parts.values(), strict=True)
         if passages.earlier(text)
         for block in members
     }
     document = assemble(source, [block for block in blocks if id(block) not in repeated])
-    return passages.link(replace(document, id=identifier, metadata=metadata, is_record=True), texts)
+    if document.text:
+        yield passages.link(replace(document, id=identifier, metadata=metadata, is_record=True), texts)
+    else:
+        yield Skipped(source.path, f"holds no text in {place}; if the item is a picture, give it alt text")

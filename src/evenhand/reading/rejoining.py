@@ -1,12 +1,13 @@
 """Rejoining what line ends have split: words, sentences and paragraphs."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
 
-from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, clean, lines_of, pieces_of
+from evenhand.reading.blocks import LEADER, SENTENCE_END, Block, clean, pieces_of
 
 LIST_MARKER = re.compile(r"([•◦▪■●○‣·*–-]|\(?([0-9]{1,3}|[A-Ha-h]|[ivx]{2,4})[.)])\s")
 SPEAKER = re.compile(r"[A-Z][\w.'’-]*( [\w.'’-]+){0,2}( ?\([^()]{1,40}\))? ?:(\s|$)")
@@ -20,6 +21,7 @@ _CLOSED_ENDING = re.compile(
 _MID_SENTENCE = re.compile(
     r"(,|[a-z]-|\b(the|an|of|and|or|to|in|by|with|for|from|that|his|their|Mrs?\.|Ms\.|Dr\.)| a)$"
 )
+_LINE_OR_GAP = re.compile(r"\s*\n|.+\n?")
 _WIDEST_WRAP = 135
 
 
@@ -95,7 +97,12 @@ def opens_line(first: str, before: str, after: str) -> bool:
 
 def paragraphs(text: str, first_line: int = 1) -> Iterator[Block]:
     """Split plain text, whether it is wrapped at a margin or has a paragraph to a line."""
-    lines = [_with_visible_hyphen(line.rstrip()) for line in lines_of(text)]
+    numbers, lines = array("I"), []
+    number = first_line
+    for line in _LINE_OR_GAP.finditer(text):
+        numbers.append(number)
+        lines.append(_with_visible_hyphen(line[0].rstrip()))
+        number += line[0].count("\n")
     margin = _margin(lines)
     vocabulary = Vocabulary(text)
     pieces: list[str] = []
@@ -109,7 +116,7 @@ def paragraphs(text: str, first_line: int = 1) -> Iterator[Block]:
             pieces, start = [line], index
         goes_on = runs_on(line, following) or _is_full(line, following, margin)
         if not goes_on or opens_line(lines[start], line, following):
-            yield Block(" ".join(pieces), line=first_line + start)
+            yield Block(" ".join(pieces), line=numbers[start])
             pieces = []
 
 

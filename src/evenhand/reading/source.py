@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
@@ -21,8 +23,15 @@ MAX_UNPACKED_BYTES = 2_000 * MEGABYTE
 MAX_MEMBERS = 100_000
 MAX_NESTING = 3
 MAX_PAGES = 20_000
+MAX_CELLS = 50_000_000
+
+ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+"""How such files begin."""
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
+_NO_MEMORY = re.compile(
+    r"(?i)out of memory|memory allocation|allocate memory|failed to map segment|Error -4 "
+)
 _WINDOWS = "windows-1252"
 _AS_BROWSERS_READ = dict.fromkeys(("iso-8859-1", "latin1", "us-ascii", "utf-16"), _WINDOWS)
 _MISREAD = re.compile(r"â€|[ÃÂ][\xa0-\xbf]|[a-z][À-ÖÙ-ÞŽŠ‡ˆ‰]|\b[ÒÔ][A-Z][a-z]|[.,!?][ÓÕ]| [ÐÑ] |[À-ÿ]{4}")
@@ -95,6 +104,26 @@ def check_size(size: int, limit: int, verb: str = "is") -> None:
             f"{verb} {size / MEGABYTE:,.{digits}f} MB, over the limit of {limit // MEGABYTE:,} MB; "
             "split it into smaller files"
         )
+
+
+def check_memory(error: BaseException | None) -> None:
+    """Parsers report a lack of memory as a fault of the file, each in words of its own."""
+    while error:
+        if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
+            raise MemoryError from error
+        error = error.__cause__ or error.__context__
+
+
+@contextmanager
+def within_memory(path: str) -> Iterator[None]:
+    """Ends the run, since an audit that lacks a sound file must not pass for a whole one."""
+    try:
+        yield
+    except MemoryError:
+        raise EvenhandError(
+            f"{path}: the computer ran out of memory while reading it. "
+            "Close other programs, or split it into smaller files."
+        ) from None
 
 
 def damaged(kind: str) -> Unreadable:

@@ -7,18 +7,21 @@ from dataclasses import dataclass, replace
 from evenhand.reading.blocks import without_surrogates
 from evenhand.reading.compose import Result
 from evenhand.reading.files import File, in_archive
-from evenhand.reading.formats import NO_TEXT, format_named, qti, read_source
-from evenhand.reading.language import not_english, other_language
+from evenhand.reading.formats import ARCHIVES, NO_TEXT, format_named, read_source
+from evenhand.reading.formats.lms.package import find_packages, other_documents, read_package
+from evenhand.reading.language import Foreign, OtherLanguage, not_english, other_language
 from evenhand.reading.ocr import Recognise
 from evenhand.reading.package import Package
 from evenhand.reading.source import (
     MAX_MEMBERS,
     MAX_NESTING,
     MAX_UNPACKED_BYTES,
+    ZIP,
     Source,
     Unreadable,
     check_size,
     suffix_of,
+    within_memory,
 )
 from evenhand.schema.documents import Document, Skipped
 from evenhand.schema.settings import Settings
@@ -33,6 +36,13 @@ class _Unpacked:
     bytes: int = 0
     members: int = 0
 
+    def add(self, package: Package) -> None:
+        self.bytes += package.unpacked_bytes
+        self.members += len(package.members)
+        check_size(self.bytes, MAX_UNPACKED_BYTES, "brings its archive's unpacked size to")
+        if self.members > MAX_MEMBERS:
+            raise Unreadable(f"brings its archive over the limit of {MAX_MEMBERS:,} files; split it up")
+
 
 @dataclass(frozen=True)
 class Traversal:
@@ -46,10 +56,12 @@ class Traversal:
     def _files(
         self, files: Sequence[File], is_alone: bool, depth: int, unpacked: _Unpacked | None
     ) -> Iterator[Result]:
-        packages, loose = qti.find_packages(files)
+        packages, loose = find_packages(files)
+        is_alone = is_alone and not packages
         for package in packages:
-            yield from _in_english(qti.read_package(package), self.settings)
-            loose += package.unused_documents()
+            with within_memory(package.manifest.path):
+                yield from _in_english(read_package(package, self.settings), self.settings)
+            loose += other_documents(package)
         unknown: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         for file in loose:
             path, suffix = without_surrogates(file.path), suffix_of(file.id)
@@ -59,7 +71,10 @@ class Traversal:
                 unknown[suffix, str(error)].append(path)
                 continue
             try:
-                yield from self._source(self._opened(file, is_alone), depth, unpacked)
+                with within_memory(path):
+                    yield from self._source(self._opened(file, is_alone), depth, unpacked)
+            except OtherLanguage as error:
+                yield Foreign(path, str(error), error.read_anyway) if is_alone else Skipped(path, str(error))
             except Unreadable as error:
                 yield Skipped(path, str(error))
         # A book's 300 pictures take one line, so that they do not bury the chapter that failed.
@@ -77,19 +92,17 @@ class Traversal:
 
     def _source(self, source: Source, depth: int, unpacked: _Unpacked | None) -> Iterator[Result]:
         """Not a generator, so that a book's bytes are let go while its text is audited."""
-        if source.suffix == ".zip":
+        if source.suffix in ARCHIVES:
             return self._archive(source, depth + 1, unpacked or _Unpacked())
+        if unpacked and source.data.startswith(ZIP):  # An Office file or an EPUB is an archive too.
+            unpacked.add(Package(source, format_named(source.suffix).kind))
         return _in_english(read_source(source, self.settings), self.settings)
 
     def _archive(self, source: Source, depth: int, unpacked: _Unpacked) -> Iterator[Result]:
         if depth > MAX_NESTING:
             raise Unreadable(f"is an archive nested over the limit of {MAX_NESTING} deep; unpack it first")
         package = Package(source, "a ZIP archive")
-        unpacked.bytes += package.unpacked_bytes
-        unpacked.members += len(package.members)
-        check_size(unpacked.bytes, MAX_UNPACKED_BYTES, "brings its archive's unpacked size to")
-        if unpacked.members > MAX_MEMBERS:
-            raise Unreadable(f"brings its archive over the limit of {MAX_MEMBERS:,} files; split it up")
+        unpacked.add(package)
         if "META-INF/container.xml" in package:
             return iter(read_source(replace(source, id=f"{source.id}.epub"), self.settings))
         files = in_archive(source, package)

@@ -9,7 +9,6 @@ from evenhand.english.plurals import plural
 from evenhand.schema.documents import Document, LeftOut, Recognised, Skipped
 from evenhand.schema.paths import PathLike, as_paths
 from evenhand.schema.progress import log
-from evenhand.schema.settings import Settings
 from evenhand.schema.settings_file import load_settings
 
 
@@ -27,19 +26,20 @@ def extract(
     files, chosen = as_paths(paths), load_settings(config, **settings)
     notes: list[str] = []
 
-    def texts(settings: Settings) -> Iterator[tuple[str, str]]:
-        for document in _documents(reading.read(files, settings), notes):
+    def texts(results: Iterable[Document | Skipped | LeftOut]) -> Iterator[tuple[str, str]]:
+        for document in _documents(results, notes):
             yield document.id, _with_places(document) if places else document.text
 
     try:
-        yield from texts(chosen)
+        yield from texts(reading.read(files, chosen))
     except reading.NothingToRead as error:
         if not any(map(reading.is_other_language, error.skipped)) or "-" in map(str, files):
             raise
         # Only the text itself can tell the user whether it is foreign or garbled.
         log.warning(f"warning: {error} An audit would refuse the text below.")
         notes.clear()
-        yield from texts(replace(chosen, include=(*chosen.include, "other-languages")))
+        widened = replace(chosen, include=(*chosen.include, "other-languages"))
+        yield from texts(error.read_anyway() if error.read_anyway else reading.read(files, widened))
     for note in notes:
         log.warning(note)
 

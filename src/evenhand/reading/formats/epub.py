@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
-from evenhand.reading.blocks import Block, clean
+from evenhand.reading.blocks import Block, clean, count_words
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Element, Walker, name_of, parse_html, text_of
 from evenhand.reading.package import Package, resolve
-from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, check_size, damaged
-from evenhand.schema.documents import Skipped
+from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, check_size, damaged, suffix_of
+from evenhand.schema.documents import LeftOut, Skipped
 from evenhand.schema.settings import Settings
 
 _KIND = "an EPUB book"
@@ -75,13 +75,24 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
         if not has_text and any(name_of(node) in ("img", "image") for node in root.iter()):
             pictures_only.append(file)
     if pictures_only and len(pictures_only) == len(spine):
-        raise Unreadable("holds only pictures of pages; run OCR on it first")
+        raise Unreadable("holds only pictures of pages; save it as PDF, which can be read by OCR")
+    yield from _outside_the_spine(source, package, files, {*spine, *navigation})
     if inside := [
         file for file in pictures_only if not re.search("cover|title", file, re.I) and file != spine[0]
     ]:
         listed = ", ".join(inside[:3]) + (f" and {len(inside) - 3} more" if len(inside) > 3 else "")
-        yield Skipped(source.path, f"has only pictures in {listed}; if they show text, run OCR on them")
-    yield from compose(source, walker.blocks, settings)
+        yield Skipped(source.path, f"has only pictures in {listed}; if they show text, save as PDF for OCR")
+    yield from compose(source, walker.blocks + walker.unread, settings)
+
+
+def _outside_the_spine(
+    source: Source, package: Package, files: dict[str | None, str], read: set[str]
+) -> Iterator[LeftOut]:
+    for file in files.values():
+        if file not in read and file in package and suffix_of(file) in (".xhtml", ".html", ".htm"):
+            blocks = Walker().walk(_parse(source, package, file))
+            if words := sum(count_words(block.text) for block in blocks):
+                yield LeftOut(source.path, "pages outside the reading order", file, words)
 
 
 def _parse(source: Source, package: Package, file: str) -> Element:

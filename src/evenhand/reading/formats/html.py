@@ -18,7 +18,8 @@ _PICTURE_TEXT = re.compile(r"""\s(?:alt|title)=("[^"]*"|'[^']*')""", re.IGNORECA
 
 def read(source: Source, settings: Settings) -> Iterator[Result]:
     text = source.text(is_markup=True)
-    blocks = Walker().walk(parse_html(text))
+    walker = Walker()
+    blocks = walker.walk(parse_html(text)) + walker.unread
     positions = Positions(text, blank_tags(text)) if needs_positions(source, text) else None
     return compose(source, blocks, settings, positions)
 

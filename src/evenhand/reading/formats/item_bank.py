@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from evenhand.reading import columns
+from evenhand.reading.blocks import Block
 from evenhand.reading.cells import as_label, read_cell
-from evenhand.reading.compose import Result
+from evenhand.reading.compose import Result, listed
 from evenhand.reading.records import Cell, Passages, record
 from evenhand.reading.source import Source, Unreadable
 from evenhand.reading.tables import tables_of
@@ -21,7 +22,12 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     chosen = {field_name(name) for name in settings.text_columns}
     tables = tables_of(source, lambda name: name in chosen or columns.is_item_column(name))
     filled = [table for table in tables if table.rows]
-    text_columns = _text_columns(filled, settings.text_columns, source.is_alone)
+    try:
+        text_columns = _text_columns(filled, settings.text_columns, source.is_alone)
+    except Unreadable as error:
+        raise Unreadable(
+            next((table.problems[0] for table in tables if table.problems), str(error))
+        ) from None
     for table in tables:
         yield from (Skipped(source.path, problem) for problem in table.problems[:_MOST_PROBLEMS_LISTED])
         if (more := len(table.problems) - _MOST_PROBLEMS_LISTED) > 0:
@@ -33,21 +39,32 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
         else:
             words = sum(column.total for column in table.words.values())
             yield LeftOut(source.path, "hidden sheet" if table.is_hidden else "sheet", table.name, words)
+    for table in tables:
+        yield from (
+            LeftOut(source.path, kind, table.name, words) for kind, words in table.unread.items() if words
+        )
 
 
 def _text_columns(tables: Sequence[Table], chosen: Sequence[str], is_alone: bool) -> list[list[str]]:
-    """Each table's text columns. Beside a sheet of items, a sheet of notes or codes has none."""
+    """Each table's text columns. A sheet of notes or codes has none."""
     missing = [name for name in chosen if not any(table.find(name) for table in tables)]
     # Among several files, a missing name may be meant for another.
     if tables and missing and (is_alone or len(missing) == len(chosen)):
         listed = columns.list_columns(max(tables, key=lambda table: len(table.columns)))
         raise Unreadable(f"has no column {missing[0]!r}; give --text-column one of {listed}")
     named = [columns.named_text_columns(table, chosen) for table in tables]
-    if any(named) or not tables:
+    if chosen or not tables:
         return named
+    if any(named):
+        return [
+            text or columns.columns_of_another_sheet(table) for table, text in zip(tables, named, strict=True)
+        ]
     main = max(tables, key=lambda table: len(table.rows) * len(columns.prose_columns(table)))
     sole = columns.sole_prose_column(main)
-    return [[name for name in sole if name in table.columns] for table in tables]
+    shared = ([name for name in sole if name in table.columns] for table in tables)
+    return [
+        text or columns.columns_of_another_sheet(table) for table, text in zip(tables, shared, strict=True)
+    ]
 
 
 def _items(source: Source, table: Table, layout: columns.Layout, passages: Passages) -> Iterator[Result]:
@@ -55,10 +72,13 @@ def _items(source: Source, table: Table, layout: columns.Layout, passages: Passa
     sheet = {"sheet": table.name} if table.name else {}
     spellings: dict[str, dict[str, str]] = {name: {} for name in others}
     prefix = f"{source.id}:{table.name}" if table.name else source.id
+    unread: list[Block] = []
     for rows in _rows_by_item(table, layout):
         first = rows[0]
         try:
-            cells = [cell for row in rows for cell in _cells(row, layout, table.is_verbatim, row is first)]
+            cells = [
+                cell for row in rows for cell in _cells(row, layout, table.is_verbatim, row is first, unread)
+            ]
         except Unreadable as error:
             yield Skipped(source.path, f"{first.place} {error}")
             continue
@@ -74,8 +94,9 @@ def _items(source: Source, table: Table, layout: columns.Layout, passages: Passa
                 metadata[name] = value if name == layout.id else _first_spelling(value, spellings[name])
         identifier = (layout.id and metadata.get(layout.id)) or f"{prefix}:{first.number}"
         yield passages.link(record(identifier, source.path, own, table.name or source.id, metadata), shared)
-    for name in columns.prose_columns(table):
-        if name in others:
+    yield from listed(source.path, unread)
+    for name in others:
+        if table.words[name].most > 2:  # The shorter ones are labels, which the items keep as metadata.
             yield LeftOut(source.path, "column", name, table.words[name].total)
 
 
@@ -97,7 +118,9 @@ def _rows_by_item(table: Table, layout: columns.Layout) -> Iterator[list[Row]]:
     yield rows
 
 
-def _cells(row: Row, layout: columns.Layout, is_verbatim: bool, is_first: bool) -> Iterator[Cell]:
+def _cells(
+    row: Row, layout: columns.Layout, is_verbatim: bool, is_first: bool, unread: list[Block]
+) -> Iterator[Cell]:
     for name in layout.text:
         if not row.cells[name].strip() or (not is_first and layout.is_asked(name)):
             continue
@@ -105,6 +128,6 @@ def _cells(row: Row, layout: columns.Layout, is_verbatim: bool, is_first: bool) 
         if is_verbatim and name == "text":
             text, slots = row.cells[name], [Slot(0, len(row.cells[name]), role)] if role else []
         else:
-            text, slots = read_cell(row.cells[name], role, is_verbatim, name in layout.option_lists)
+            text, slots = read_cell(row.cells[name], role, is_verbatim, name in layout.option_lists, unread)
         if text.strip():
             yield Cell(text, slots, name, row.place, "feedback" if role == "feedback" else "body")

@@ -12,9 +12,10 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from evenhand.reading.blocks import Block
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.formats.html import blank_tags
-from evenhand.reading.markup import Walker, parse_html
+from evenhand.reading.markup import Walker, is_tag, parse_html
 from evenhand.reading.positions import Positions, blanked, needs_positions
 from evenhand.reading.rejoining import opens_line
 from evenhand.reading.source import Source, Unreadable
@@ -26,6 +27,8 @@ _PAIR = r"""[\w-]+=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}<]+)"""
 _ATTRIBUTES = rf"""\{{:(?:"[^"\n]*"|[^{{}}\n"])*+\}}|\{{ *(?:(?:[#.][A-Za-z][\w:.-]*+|{_PAIR}) *)++\}}"""
 _EMPTY_REFERENCE = r"\[\\?\[link\\?\]\]\([^()\s]*\)"  # A cross-reference whose label was never filled in.
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+) *\n(?:#.*\n)*[\w\"' -]+ *[:=](?:.*\n)+?(?:\1|\.\.\.) *$", re.M)
+_SETTING = re.compile(r"""$|[\s#\[\]}-]|["']?[\w-]+( [\w-]+)?["']? *[:=]""")
+_KEY = re.compile(r"""["']?([a-z][\w-]*|Title|Author|Date)["']? *[:=]""")
 _BRACKETED_SPAN = re.compile(rf"\[([^\[\]\n]*)\](?={_ATTRIBUTES})")
 _NOT_TEXT = re.compile(
     "|".join(
@@ -57,14 +60,24 @@ _CODE_LIKE = re.compile(r"[=;{}_$\\]|\w\(|^\s*(def|import|class|return|#|//) ", 
 
 def read(source: Source, settings: Settings) -> Iterator[Result]:
     text = source.text()
-    body = _FRONT_MATTER.sub(lambda match: blanked(match[0]), text)
+    settings_above = _front_matter(text)
+    body = blanked(settings_above) + text[len(settings_above) :]
     walker = Walker(unseen=frozenset(("s",)), line_attribute=_LINE)
     blocks = walker.walk(parse_html("".join(_render_in_pieces(_without_extensions(body)))))
+    blocks += [*walker.unread, Block(settings_above.strip().strip("-+."), kind="front matter")]
     if not needs_positions(source, text, _CODE_SPAN):
         return compose(source, blocks, settings)
     for pattern in (_NOT_TEXT, _LINK_TARGET):
         body = pattern.sub(lambda match: blanked(match[0]), body)
     return compose(source, blocks, settings, Positions(text, blank_tags(body), _CODE_SPAN))
+
+
+def _front_matter(text: str) -> str:
+    """Two ruled lines may also frame a paragraph or a dialogue. What is in doubt is read."""
+    found = _FRONT_MATTER.match(text)
+    lines = found[0].strip().split("\n")[1:-1] if found else []
+    is_data = all(map(_SETTING.match, lines)) and any(map(_KEY.match, lines))
+    return found[0] if found and is_data else ""
 
 
 def _without_extensions(text: str) -> str:
@@ -114,6 +127,7 @@ def _render(text: str, lines_above: int, references: dict[str, Any], depth: int 
     tokens = _parser().parse(text, references)
     if depth > _MAX_NESTING or any(token.level >= _MAX_NESTING - 1 for token in tokens):
         raise Unreadable(f"nests lists or quotations over {_MAX_NESTING // 2} deep; flatten them")
+    _keep_extra_cells(tokens, text)
     is_in_quotation = False
     for index, token in enumerate(tokens):
         if token.map is None:
@@ -123,6 +137,7 @@ def _render(text: str, lines_above: int, references: dict[str, Any], depth: int 
             is_in_quotation = _mark_quotation(tokens[index - 1], token, is_in_quotation)
             _decode_alt_text(token)
             _keep_turns_apart(token)
+            _keep_signs(token)
             tokens[index - 1].hidden = False
         elif token.type == "html_block":
             token.content = _render_html_block(token.content, line, references, depth)
@@ -176,6 +191,27 @@ def _keep_turns_apart(inline: Token) -> None:
     for line_break, (before, after) in zip(breaks, pairwise(lines), strict=True):
         if opens_line(first, before, after):
             line_break.type, first = "hardbreak", after
+
+
+def _keep_signs(inline: Token) -> None:
+    """CommonMark takes the middle of "a<b and so b>c" for a tag."""
+    for child in inline.children or []:
+        if child.type == "html_inline" and not is_tag(child.content):
+            child.type = "text"
+
+
+def _keep_extra_cells(tokens: list[Token], text: str) -> None:
+    """The parser drops the cells for which a table's header has no column. They join the last one."""
+    lines = text.split("\n") if any(token.type == "table_open" for token in tokens) else []
+    opening = 0
+    for index, token in enumerate(tokens if lines else ()):
+        if token.type == "tr_open":
+            opening = index
+        elif token.type == "tr_close" and (span := tokens[opening].map):
+            cells = re.split(r"(?<!\\)\|", lines[span[0]].lstrip("> ").strip().strip("|"))
+            if extra := " ".join(cells[(index - opening) // 3 :]).strip():
+                last = tokens[index - 2]
+                last.children = _parser().parseInline(f"{last.content} {extra}")[0].children
 
 
 def _decode_alt_text(inline: Token) -> None:

@@ -1,63 +1,71 @@
 """PowerPoint decks, with the speaker's notes."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
-import pptx
-from pptx.oxml.ns import qn
-
-from evenhand.reading.blocks import Block, Holder, clean
+from evenhand.reading.blocks import RUNNING, Block, Holder, clean
 from evenhand.reading.compose import Result, compose
-from evenhand.reading.markup import Element, describes_picture, name_of, parse_xml
-from evenhand.reading.package import Package
+from evenhand.reading.markup import Element, describes_picture, name_of
+from evenhand.reading.office import OfficeFile, qn, take, untaken
 from evenhand.reading.rejoining import runs_on
-from evenhand.reading.source import Source
+from evenhand.reading.source import Source, damaged
 from evenhand.schema.documents import Skipped, list_ranges
 from evenhand.schema.settings import Settings
 
 # These repeat on every slide, as a running head does.
 _FURNITURE = ("ftr", "hdr", "dt", "sldNum", "sldImg")
+_WITH_TEXT = ("diagramData", "notesSlide")
 
 
 def read(source: Source, settings: Settings) -> Iterator[Result]:
-    Package(source, "a PowerPoint deck").check_markup_size()
-    deck: Any = pptx.Presentation(io.BytesIO(source.data))
+    file = OfficeFile(source, "a PowerPoint deck")
+    deck, links = file.part(file.main), file.links(file.main)
+    if name_of(deck) != "presentation":
+        raise damaged("a PowerPoint deck")
     sections = {
         first.get("id"): section.get("name", "")
-        for section in deck.element.iter("{*}section")
+        for section in deck.iter("{*}section")
         if (first := section.find(".//{*}sldId")) is not None
     }
     blocks = [] if sections else [Block(source.id, 1, is_bookmark=True)]
     pictures_only = []
-    for number, slide in enumerate(deck.slides, 1):
-        if name := sections.get(str(slide.slide_id)):
+    for number, entry in enumerate(deck.iter(qn("p:sldId")), 1):
+        if name := sections.get(entry.get("id")):
             blocks.append(Block(name, 1, is_bookmark=True))
-        shown = sorted(_shapes(slide.element, "body"), key=lambda block: not block.level)
-        for link in slide.part.rels.values():
-            if link.reltype.endswith("/diagramData"):
-                shown += _paragraphs(parse_xml(link.target_part.blob), "body")
-        if not shown and slide.element.find(f".//{qn('p:pic')}") is not None:
-            pictures_only.append(number)
-        if slide.has_notes_slide:
-            shown += _shapes(slide.notes_slide.element, "notes")
-        blocks += [replace(block, page=f"slide {number}") for block in shown]
+        part = links[entry.get(qn("r:id"), "")].part
+        slide = file.part(part)
+        beside = [(kind, file.part(name)) for kind, name in file.links(part).values() if kind in _WITH_TEXT]
+        if slide.get("show") not in ("0", "false"):
+            shown = sorted(_shapes(slide, "body"), key=lambda block: not block.level)
+            shown += [
+                block for kind, root in beside if kind == "diagramData" for block in _paragraphs(root, "body")
+            ]
+            if not shown and slide.find(f".//{qn('p:pic')}") is not None:
+                pictures_only.append(number)
+            shown += [
+                block for kind, root in beside if kind == "notesSlide" for block in _shapes(root, "notes")
+            ]
+            blocks += [replace(block, page=f"slide {number}") for block in shown]
+        blocks += [block for root in (slide, *(root for _, root in beside)) for block in untaken(root)]
+        blocks += file.unread_beside(part)
     if pictures_only:
         where = list_ranges("slide", pictures_only)
-        yield Skipped(source.path, f"has only pictures on {where}; if they show text, run OCR on them")
+        yield Skipped(source.path, f"has only pictures on {where}; if they show text, save as PDF for OCR")
     yield from compose(source, blocks, settings, by_outline=True)
 
 
 def _shapes(container: Element, kind: str) -> Iterator[Block]:
     for child in container:
         name = name_of(child)
+        if any(own.get("hidden") in ("1", "true") for own in child.iterfind(f"*/{qn('p:cNvPr')}")):
+            continue
         if name in ("csld", "sptree", "grpsp", "alternatecontent", "choice"):
             yield from _shapes(child, kind)
-        elif name in ("sp", "pic", "graphicframe"):
+        elif name in ("sp", "pic", "graphicframe", "cxnsp"):
             placeholder = child.find(f".//{qn('p:ph')}")
             role = "" if placeholder is None else placeholder.get("type", "")
             if role in _FURNITURE:
+                yield from _paragraphs(child, RUNNING)
                 continue
             if role in ("title", "ctrTitle") and (
                 title := " ".join(block.text for block in _paragraphs(child, kind))
@@ -88,7 +96,7 @@ def _paragraphs(shape: Element, kind: str, is_list: bool = False) -> Iterator[Bl
         has_bullet = "bunone" not in bullets and (is_list or bullets & {"buchar", "buautonum", "bublip"})
         holder = Holder("list-item") if has_bullet else None
         pieces = paragraph.iter(qn("a:t"), qn("a:br"))
-        text = "".join("\n" if name_of(piece) == "br" else piece.text or "" for piece in pieces)
+        text = "".join("\n" if name_of(piece) == "br" else take(piece) for piece in pieces)
         previous = ""
         for line in filter(None, map(clean, text.split("\n"))):
             yield Block(line, kind=kind, is_continuation=runs_on(previous, line), holder=holder)

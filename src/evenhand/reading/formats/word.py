@@ -1,19 +1,16 @@
 """Word documents, as they read with every tracked change accepted."""
 
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-
-import docx
-from docx.oxml.ns import qn
+from functools import cache
 
 from evenhand.reading.blocks import Block, Holder, clean, is_note_mark
 from evenhand.reading.compose import Result, compose
-from evenhand.reading.markup import Element, describes_picture, name_of, parse_xml, text_of
-from evenhand.reading.package import Package
+from evenhand.reading.markup import Element, describes_picture, name_of, text_of
+from evenhand.reading.office import OfficeFile, qn, take, untaken
 from evenhand.reading.rejoining import runs_on
-from evenhand.reading.source import Source
+from evenhand.reading.source import Source, damaged
 from evenhand.schema.documents import Skipped
 from evenhand.schema.settings import Settings
 
@@ -22,6 +19,8 @@ _UNSEEN = frozenset(
     ("del", "movefrom", "fallback", "ppr", "rpr", "instrtext", "rt", "sdtpr", "trpr", "posoffset")
 )
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "nobreakhyphen": "-"}
+_FORMULAS = {"f": ("", "/", ""), "ssup": ("", "^", ""), "rad": ("√", " ", ""), "d": ("(", ", ", ")")}
+"""What stands before, between and after the terms."""
 _KIND_OF_STYLE = re.compile(
     r"(?P<contents>(toc|contents) (\d|heading)|table of figures)|(?P<index>index (\d|heading))"
     r"|(?P<references>bibliography.*)|(?P<caption>.*caption)"
@@ -35,6 +34,7 @@ class _Style:
     level: int = 0
     is_list: bool = False
     marks_first_row: bool = False
+    is_hidden: bool | None = None
 
 
 @dataclass
@@ -43,30 +43,34 @@ class _Paragraph:
 
     pages: list[tuple[int, list[str]]]
     attached: list[Block] = field(default_factory=list)
+    is_hidden: bool = False
 
 
 def read(source: Source, settings: Settings) -> Iterator[Result]:
-    Package(source, "a Word document").check_markup_size()
-    document = docx.Document(io.BytesIO(source.data))
-    notes: dict[tuple[str, str | None], Element] = {}
-    diagrams: dict[str, bytes] = {}
-    for key, link in document.part.rels.items():
-        if link.reltype.endswith(("/footnotes", "/endnotes")):
-            notes |= {
-                (name_of(note), note.get(qn("w:id"))): note for note in parse_xml(link.target_part.blob)
-            }
-        elif link.reltype.endswith("/diagramData"):
-            diagrams[key] = link.target_part.blob
-    body = document.element.body
+    file = OfficeFile(source, "a Word document")
+    body = file.part(file.main).find(qn("w:body"))
+    if body is None:
+        raise damaged("a Word document")
+    styles: dict[str | None, _Style] = {}
+    note_parts, diagrams = [], {}
+    for key, (kind, name) in file.links(file.main).items():
+        if kind in ("footnotes", "endnotes"):
+            note_parts.append(file.part(name))
+        elif kind == "diagramData":
+            diagrams[key] = file.part(name)
+        elif kind == "styles":
+            styles = _styles(file.part(name))
+    notes = {(name_of(note), note.get(qn("w:id"))): note for part in note_parts for note in part}
     has_pages = body.find(f".//{qn('w:lastRenderedPageBreak')}") is not None
-    blocks = list(_Reader(_styles(document.styles.element), notes, diagrams, has_pages).blocks(body, "body"))
+    blocks = list(_Reader(styles, notes, diagrams, has_pages).blocks(body, "body"))
     if body.find(f".//{qn('w:altChunk')}") is not None:
         yield Skipped(
             source.path, "embeds another file that cannot be read; open it in Word and save it again"
         )
     if not any(block.text.strip() for block in blocks) and body.find(f".//{qn('w:drawing')}") is not None:
-        yield Skipped(source.path, "holds only pictures; if they show text, run OCR on them first")
-    yield from compose(source, blocks, settings)
+        yield Skipped(source.path, "holds only pictures; if they show text, save it as PDF for OCR")
+    blocks += [block for part in (body, *note_parts, *diagrams.values()) for block in untaken(part)]
+    yield from compose(source, [*blocks, *file.unread_beside(file.main)], settings)
 
 
 class _Reader:
@@ -74,7 +78,7 @@ class _Reader:
         self,
         styles: dict[str | None, _Style],
         notes: dict[tuple[str, str | None], Element],
-        diagrams: dict[str, bytes],
+        diagrams: dict[str, Element],
         has_pages: bool,
     ) -> None:
         self._styles, self._notes, self._diagrams = styles, notes, diagrams
@@ -88,6 +92,7 @@ class _Reader:
             name = name_of(child)
             if name == "p":
                 paragraph = paragraph or _Paragraph([(self._page, [])])
+                paragraph.is_hidden = bool(self._style(child, "w:pPr/w:pStyle").is_hidden)
                 self._collect(child, paragraph)
                 # A drop capital is a paragraph of its own, and a deleted paragraph mark joins two.
                 if _value(child, "w:pPr/w:framePr", "w:dropCap") in ("drop", "margin"):
@@ -97,7 +102,18 @@ class _Reader:
                     paragraph = None
             elif name == "tr" and _find(child, "w:trPr/w:del") is None:
                 yield from self._row(child, kind)
-            elif name in ("tbl", "tc", "sdt", "sdtcontent", "customxml", "ins", "moveto"):
+            elif name in (
+                "tbl",
+                "tc",
+                "alternatecontent",
+                "choice",
+                "smarttag",
+                "sdt",
+                "sdtcontent",
+                "customxml",
+                "ins",
+                "moveto",
+            ):
                 is_contents = _value(child, "w:sdtPr/w:docPartObj/w:docPartGallery") == "Table of Contents"
                 yield from self.blocks(child, "contents" if is_contents else kind)
         if paragraph:
@@ -124,7 +140,7 @@ class _Reader:
         table, below = row.getparent(), next(row.itersiblings(row.tag), None)
         if table is None or below is None or table.find(row.tag) is not row:
             return False
-        style = self._styles.get(_value(table, "w:tblPr/w:tblStyle"), _Style())
+        style = self._style(table, "w:tblPr/w:tblStyle")
         is_styled = style.marks_first_row and _value(table, "w:tblPr/w:tblLook", "w:firstRow") != "0"
         return is_styled or (self._stands_out(row) and not self._stands_out(below))
 
@@ -137,10 +153,12 @@ class _Reader:
         for child in element:
             name = name_of(child)
             pieces = paragraph.pages[-1][1]
-            if name in _UNSEEN or (name == "r" and _is_unseen_run(child, "".join(pieces[-4:]))):
+            if name in _UNSEEN or (name == "r" and self._is_unseen(child, paragraph)):
                 continue
             if name == "t":
-                pieces.append(child.text or "")
+                pieces.append(take(child))
+            elif name in _FORMULAS:
+                pieces.append(self._formula(child, "".join(pieces[-1:])))
             elif name in _CHARACTERS:
                 pieces.append(_CHARACTERS[name])
             elif name == "lastrenderedpagebreak":
@@ -151,14 +169,43 @@ class _Reader:
             elif name in ("footnotereference", "endnotereference"):
                 note = self._notes.pop((name.removesuffix("reference"), child.get(qn("w:id"))), None)
                 paragraph.attached += [] if note is None else self._aside(note, "footnote")
-            elif name == "relids" and (diagram := self._diagrams.get(child.get(qn("r:dm"), ""))):
-                labels = (text_of(label) for label in parse_xml(diagram).iter(qn("a:p")))
+            elif name == "relids" and (key := child.get(qn("r:dm"), "")) in self._diagrams:
+                labels = (
+                    "".join(map(take, label.iter(qn("a:t")))) for label in self._diagrams[key].iter(qn("a:p"))
+                )
                 paragraph.attached += [Block(label, kind="sidebar", page=self._label()) for label in labels]
             else:
                 alt_text = child.get("descr" if name == "docpr" else "alt", "")
                 if describes_picture(alt_text):
                     paragraph.attached.append(Block(alt_text, kind="alt-text", page=self._label()))
                 self._collect(child, paragraph)
+
+    def _style(self, element: Element, path: str) -> _Style:
+        return self._styles.get(_value(element, path), _Style())
+
+    def _is_unseen(self, run: Element, paragraph: _Paragraph) -> bool:
+        """A run's own setting outranks its style's, and that its paragraph's."""
+        settings = (_hides(run), self._style(run, "w:rPr/w:rStyle").is_hidden, paragraph.is_hidden)
+        if next(setting for setting in settings if setting is not None):
+            return True
+        is_raised = _value(run, "w:rPr/w:vertAlign") == "superscript"
+        if not is_raised or any(name_of(child).endswith("notereference") for child in run):
+            return False
+        is_typed_mark = is_note_mark("".join(paragraph.pages[-1][1][-4:]), text_of(run))
+        return is_typed_mark and bool([take(text) for text in run.iter(qn("w:t"))])
+
+    def _formula(self, element: Element, before: str) -> str:
+        """On one line: "1/2", "x^2"."""
+        terms = []
+        for child in element:
+            term = _Paragraph([(self._page, [])])
+            self._collect(child, term)
+            if text := "".join(piece for _, pieces in term.pages for piece in pieces):
+                terms.append(
+                    f"({text})" if re.search(r"[-+−]", text[1:]) and name_of(element) != "d" else text
+                )
+        opening, between, closing = _FORMULAS[name_of(element)]
+        return " " * before[-1:].isdigit() + opening + between.join(terms) + closing
 
     def _aside(self, container: Element, kind: str) -> list[Block]:
         page = self._page
@@ -167,7 +214,7 @@ class _Reader:
         return blocks
 
     def _finish(self, element: Element, paragraph: _Paragraph, kind: str) -> Iterator[Block]:
-        style = self._styles.get(_value(element, "w:pPr/w:pStyle"), _Style())
+        style = self._style(element, "w:pPr/w:pStyle")
         styled = _KIND_OF_STYLE.fullmatch(style.name)
         numbering = _value(element, "w:pPr/w:numPr/w:numId")
         template = Block(
@@ -202,11 +249,8 @@ def _whole_words(pages: list[tuple[int, list[str]]], is_heading: bool) -> list[t
     return joined
 
 
-def _is_unseen_run(run: Element, before: str) -> bool:
-    if _find(run, "w:rPr/w:vanish") is not None:
-        return _value(run, "w:rPr/w:vanish") not in ("0", "false", "off")
-    is_typed_mark = _value(run, "w:rPr/w:vertAlign") == "superscript" and is_note_mark(before, text_of(run))
-    return is_typed_mark and not any(name_of(child).endswith("notereference") for child in run)
+def _hides(element: Element) -> bool | None:
+    return None if _find(element, "w:rPr/w:vanish") is None else _is_on(element, "w:rPr/w:vanish")
 
 
 def _styles(definitions: Element) -> dict[str | None, _Style]:
@@ -214,17 +258,19 @@ def _styles(definitions: Element) -> dict[str | None, _Style]:
     styles = {}
     for key, style in by_id.items():
         name = (_value(style, "w:name") or "").lower()
-        level = 0
+        level, is_hidden = 0, None
         ancestor: Element | None = style
-        for _ in by_id:  # A publisher's "Chapter Title" is usually based on a built-in heading.
-            if ancestor is None or level:
+        for _ in range(20):  # A publisher's "Chapter Title" is usually based on a built-in heading.
+            if ancestor is None:
                 break
             built_in = re.fullmatch(r"heading ([1-9])", (_value(ancestor, "w:name") or "").lower())
-            level = int(built_in[1]) if built_in else _outline_level(ancestor)
+            level = level or (int(built_in[1]) if built_in else _outline_level(ancestor))
+            is_hidden = _hides(ancestor) if is_hidden is None else is_hidden
             ancestor = by_id.get(_value(ancestor, "w:basedOn") or "")
         styles[key] = _Style(
             name,
             level,
+            is_hidden=is_hidden,
             is_list=_find(style, "w:pPr/w:numPr") is not None,
             marks_first_row=any(part.get(qn("w:type")) == "firstRow" for part in style),
         )
@@ -237,7 +283,12 @@ def _outline_level(element: Element) -> int:
 
 
 def _find(element: Element, path: str) -> Element | None:
-    return element.find("/".join(map(qn, path.split("/"))))
+    return element.find(_qualified(path))
+
+
+@cache
+def _qualified(path: str) -> str:
+    return "/".join(map(qn, path.split("/")))
 
 
 def _is_on(element: Element, path: str) -> bool:

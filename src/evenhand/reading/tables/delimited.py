@@ -56,7 +56,8 @@ def _tables(grid: Iterable[NumberedCells], separator: str, is_expected: IsExpect
         return [from_grid(chain(top, rows), is_expected)]
     width, body = len(top[index][1]), chain(top[index:], rows)
     if width == 1:  # With one column, nobody quotes a sentence for the sake of its commas.
-        return [from_grid(((number, [_rejoin(cells, separator)]) for number, cells in body), is_expected)]
+        whole = ((number, [_rejoin(cells, separator)]) for number, cells in chain(top[:index], body))
+        return [from_grid(whole, is_expected)]
     problems: list[str] = []
     table = from_grid(chain(top[:index], _unshifted(body, width, separator, problems)), is_expected)
     table.problems = problems

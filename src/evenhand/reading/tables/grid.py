@@ -1,5 +1,6 @@
 """Finding a table, and its header, in the rows that a spreadsheet holds."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress, count, islice, pairwise, zip_longest
@@ -36,7 +37,10 @@ def from_grid(grid: Iterable[NumberedCells], is_expected: IsExpected, name: str 
     def cells_of(cells: list[str]) -> dict[str, str]:
         return {column: cells[at] if at < len(cells) else "" for at, column in columns.items()}
 
-    return Table(name, tuple(columns.values()), Rows(records, f"{name}, row" if name else "row", cells_of))
+    table = Table(name, tuple(columns.values()), Rows(records, f"{name}, row" if name else "row", cells_of))
+    above = top_cells[: index - _groups_columns(top_cells[index - 1], top_cells[index])] if index else []
+    table.unread["rows above the header"] = sum(count_words(cell) for cells in above for cell in cells)
+    return table
 
 
 def find_header(rows: Sequence[list[str]], is_expected: IsExpected) -> int | None:
@@ -52,8 +56,20 @@ def find_header(rows: Sequence[list[str]], is_expected: IsExpected) -> int | Non
     if max(scores)[0]:
         return scores.index(max(scores))
     first = next(index for index, width in enumerate(widths) if width >= usual)
-    labelled = (i for i in range(first, -1, -1) if widths[i] > usual / 2 and not any(map(_is_prose, rows[i])))
+    labelled = (
+        i for i in range(first, -1, -1) if widths[i] > usual / 2 and not _is_data(*[*rows, []][i : i + 2])
+    )
     return next(labelled, None)
+
+
+def _is_data(cells: Sequence[str], below: Sequence[str]) -> bool:
+    """An item need not end in a full stop, so a row is also known by its likeness to the next."""
+    ids = [re.sub(r"\d+", "0", row[0].strip()) for row in (cells, below) if row]
+    is_numbered = len(ids) == 2 and ids[0] == ids[1] and "0" in ids[0]
+    is_wordy = any(
+        count_words(cell) > 4 and _is_prose(under) for cell, under in zip(cells, below, strict=False)
+    )
+    return is_numbered or is_wordy or any(map(_is_prose, cells))
 
 
 def count_expected(cells: Sequence[str], is_expected: IsExpected) -> int:

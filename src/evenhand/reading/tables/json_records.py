@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import cast
 
-from evenhand.reading.blocks import without_surrogates
-from evenhand.reading.source import Source, Unreadable
+from evenhand.reading.blocks import count_words, without_surrogates
+from evenhand.reading.source import MAX_CELLS, Source, Unreadable
 from evenhand.reading.tables.packed import Packed
 from evenhand.reading.tables.table import IsExpected, Rows, Table
 from evenhand.schema.documents import field_name
@@ -19,13 +21,14 @@ _CHILDREN = re.compile(
     r"|lessons|stories|problems|exercises"
 )
 _TEXT_KEYS = ("text", "content", "value", "body", "label")
-_MOST_CELLS = 50_000_000
+_FEEDBACK_KEYS = ("feedback", "rationale", "explanation")
 
 
 def read(source: Source, is_expected: IsExpected) -> list[Table]:
     problems: list[str] = []
     columns: dict[str, str] = {}
-    label, records = _numbered_records(source, is_expected, problems)
+    unread: Counter[str] = Counter()
+    label, records = _numbered_records(source, is_expected, problems, unread)
 
     def noting_columns() -> Iterator[tuple[int, dict[str, str]]]:
         for number, cells in records:
@@ -33,20 +36,46 @@ def read(source: Source, is_expected: IsExpected) -> list[Table]:
             yield number, cells
 
     rows = Rows(Packed(noting_columns()), label, columns.__or__)
-    if len(rows) * len(columns) > _MOST_CELLS:
+    if len(rows) * len(columns) > MAX_CELLS:
         raise Unreadable(f"has {len(columns):,} different keys; give every record the same few keys")
-    return [Table(None, tuple(columns), rows, problems, is_verbatim=True)]
+    return [Table(None, tuple(columns), rows, problems, is_verbatim=True, unread=unread)]
 
 
 def _numbered_records(
-    source: Source, is_expected: IsExpected, problems: list[str]
+    source: Source, is_expected: IsExpected, problems: list[str], unread: Counter[str]
 ) -> tuple[str, Iterator[tuple[int, dict[str, str]]]]:
     """The records, and what their numbers count: the records of one whole value, or else lines."""
     values = _unbroken(_values(source.text(), problems), source, problems)
     first = list(islice(values, 2))
     if len(first) == 1 and (source.suffix == ".json" or not _is_record(first[0][1], is_expected)):
-        return "record", enumerate(_unwrap(first[0][1], is_expected), 1)
-    return "line", ((line, cells) for line, value in chain(first, values) for cells in _records(value, {}))
+        return "record", enumerate(_counted(first[0][1], _unwrap(first[0][1], is_expected), unread), 1)
+    return "line", (
+        (line, cells)
+        for line, value in chain(first, values)
+        for cells in _counted(value, _records(value, {}), unread)
+    )
+
+
+def _counted(
+    value: object, records: Iterable[dict[str, str]], unread: Counter[str]
+) -> Iterator[dict[str, str]]:
+    """Passes on a value's records, and counts the words of its strings that are in none of them."""
+    is_flat = isinstance(value, dict) and not any(isinstance(cell, list | dict) for cell in value.values())
+    missing = {} if is_flat else Counter(_strings(value))
+    for cells in records:
+        for cell in cells.values() if missing else ():
+            for piece in (cell, *cell.split("\n\n")):
+                missing.pop(piece, None)
+        yield cells
+    unread["nested fields"] += sum(count_words(text) * times for text, times in missing.items())
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, list | dict):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from _strings(member)
+    elif isinstance(value, str) and re.search(r"[^\W\d_]{2}", value):
+        yield from without_surrogates(value).split("\n\n")
 
 
 def _unbroken(
@@ -149,6 +178,9 @@ def _flatten(record: dict[str, object], prefix: str) -> Iterator[tuple[str, str]
             yield from _flatten(value, f"{name}_")
         elif (text := _as_text(value)) or not isinstance(value, list):
             yield name, without_surrogates(text)
+        for inner in _FEEDBACK_KEYS if isinstance(value, list) and _is_list_of_objects(value) else ():
+            if text := _as_text([option.get(inner) for option in cast("list[dict[str, object]]", value)]):
+                yield f"{name}_{inner}", without_surrogates(text)
 
 
 def _as_text(value: object) -> str:

@@ -1,5 +1,6 @@
 """A table of strings, whatever kind of file it came from."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -60,6 +61,8 @@ class Table:
     is_verbatim: bool = False
     """Cells are a program's strings, in which every character counts, and not a person's typing."""
     is_hidden: bool = False
+    unread: Counter[str] = field(default_factory=Counter)
+    """How many words the file holds outside the rows, by what they are."""
 
     def find(self, *names: str) -> str | None:
         """The first of these columns that the table has, however its header is spaced or cased."""

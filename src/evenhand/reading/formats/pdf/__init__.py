@@ -11,7 +11,7 @@ from typing import Any
 
 import pypdfium2
 
-from evenhand.reading.blocks import Block, clean
+from evenhand.reading.blocks import RUNNING, Block, clean
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.formats.pdf.chapters import Chapters
 from evenhand.reading.formats.pdf.furniture import remove_furniture
@@ -73,7 +73,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     for result in compose(source, blocks, settings, by_outline=True):
         yield replace(result, scanned=scanned) if isinstance(result, Document) else result
     if furniture and blocks:
-        yield LeftOut(source.path, "running heads and page numbers", None, furniture)
+        yield LeftOut(source.path, RUNNING, None, furniture)
 
 
 def _open(source: Source) -> Any:

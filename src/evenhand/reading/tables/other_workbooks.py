@@ -1,0 +1,82 @@
+"""XLS and ODS workbooks, through calamine."""
+
+import io
+from collections import Counter
+from collections.abc import Iterator
+
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from evenhand.reading.blocks import COMMENTS, count_words
+from evenhand.reading.markup import Element, name_of, text_of
+from evenhand.reading.package import Package
+from evenhand.reading.source import MAX_CELLS, ZIP, Source, Unreadable
+from evenhand.reading.tables.grid import NumberedCells, from_grid
+from evenhand.reading.tables.sheets import Merges, as_text, with_merged_cells
+from evenhand.reading.tables.table import IsExpected, Table
+
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_LOCKED = "is locked with a password; save a copy without one"
+
+
+def read(source: Source, is_expected: IsExpected) -> list[Table]:
+    merges, comments = _open_document(source) if source.data.startswith(ZIP) else ({}, Counter())
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+    except PasswordError:
+        raise Unreadable(_LOCKED) from None
+    listed = [about for about in workbook.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
+    filled = [(about, sheet) for about in listed if (sheet := workbook.get_sheet_by_name(about.name)).height]
+    tables = []
+    for about, sheet in filled:
+        merged = merges.get(about.name, {})
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+            merged.setdefault(top + 1, {})[column] = bottom + 1
+        table = from_grid(
+            with_merged_cells(_grid(sheet), merged), is_expected, about.name if len(filled) > 1 else None
+        )
+        table.is_hidden = about.visible != SheetVisibleEnum.Visible
+        table.unread[COMMENTS] = comments[about.name]
+        tables.append(table)
+    return tables
+
+
+def _grid(sheet: CalamineSheet) -> Iterator[NumberedCells]:
+    for number, values in enumerate(sheet.to_python(skip_empty_area=False), 1):
+        yield number, list(map(as_text, values))
+
+
+def _open_document(source: Source) -> tuple[dict[str, Merges], Counter[str]]:
+    """Each sheet's merged cells, and the words in its comments, neither of which calamine reads from ODS."""
+    package = Package(source, "an OpenDocument spreadsheet")
+    package.check_markup_size()
+    if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
+        raise Unreadable(_LOCKED)
+    sheets = {
+        sheet.get(f"{_TABLE}name", ""): sheet for sheet in package.xml("content.xml").iter(f"{_TABLE}table")
+    }
+    comments = {
+        name: sum(count_words(text_of(line)) for line in sheet.iterfind(".//{*}annotation/{*}p"))
+        for name, sheet in sheets.items()
+    }
+    return {name: _merges(sheet) for name, sheet in sheets.items()}, Counter(comments)
+
+
+def _merges(sheet: Element) -> Merges:
+    """Also refuses a far-flung sheet, since calamine would hold every empty cell within its bounds."""
+    merges: Merges = {}
+    number = 1
+    height = width = 0
+    for row in sheet.iter(f"{_TABLE}table-row"):
+        column, repeats = 0, int(row.get(f"{_TABLE}number-rows-repeated", 1))
+        for cell in filter(name_of, row):
+            if (span := int(cell.get(f"{_TABLE}number-rows-spanned", 1))) > 1:
+                merges.setdefault(number, {})[column] = number + span - 1
+            column += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+            if len(cell) or any(str(name).endswith("value-type") for name in cell.attrib):
+                height, width = number + repeats, max(width, column)
+        number += repeats
+    if height * width > MAX_CELLS:
+        raise Unreadable(
+            f"spreads its values over more than the limit of {MAX_CELLS:,} cells; save it as .xlsx"
+        )
+    return merges
