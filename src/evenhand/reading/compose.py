@@ -26,7 +26,8 @@ def compose(
     by_outline: bool = False,
 ) -> Iterator[Result]:
     """With `by_outline`, only bookmarks open chapters."""
-    cleaned, unread = [], []
+    cleaned: list[Block] = []
+    unread: list[Block] = []
     for block in blocks:
         block.text = clean(block.text)
         if block.text:

@@ -165,7 +165,7 @@ class Walker:
         name = name_of(element)
         if element.tag is etree.Entity:
             self._write(unescape(element.text or ""))
-        if element.tag is etree.Comment and not _UNSPOKEN_COMMENT.match(element.text or ""):
+        if isinstance(element, etree._Comment) and not _UNSPOKEN_COMMENT.match(element.text or ""):
             self.unread.append(Block(element.text or "", kind=COMMENTS))
         if not name or name in _NO_WORDS or _is_other_case(element, name):
             return False

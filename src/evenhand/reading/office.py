@@ -106,4 +106,5 @@ def _reason(node: Element, kind: str) -> tuple[str, Element] | None:
     above = {name_of(parent): parent for parent in reversed(list(node.iterancestors()))}
     if above.keys() & {"fallback", "movefrom", "numcache"}:
         return None
-    return DELETED if "del" in above else kind, above.get("p", node)
+    is_deleted = "del" in above or above.get("tr", node).find("{*}trPr/{*}del") is not None
+    return DELETED if is_deleted else kind, above.get("p", node)

@@ -99,10 +99,10 @@ def paragraphs(text: str, first_line: int = 1) -> Iterator[Block]:
     """Split plain text, whether it is wrapped at a margin or has a paragraph to a line."""
     numbers, lines = array("I"), []
     number = first_line
-    for line in _LINE_OR_GAP.finditer(text):
+    for found in _LINE_OR_GAP.finditer(text):
         numbers.append(number)
-        lines.append(_with_visible_hyphen(line[0].rstrip()))
-        number += line[0].count("\n")
+        lines.append(_with_visible_hyphen(found[0].rstrip()))
+        number += found[0].count("\n")
     margin = _margin(lines)
     vocabulary = Vocabulary(text)
     pieces: list[str] = []

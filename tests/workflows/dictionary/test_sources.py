@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 import evenhand
+from evenhand.workflows.dictionary.sources import lmf
 
 NOUNS = """\
   1 A licence, which is indented.
@@ -106,7 +107,33 @@ def test_wn_lmf_lists_what_it_skips_and_expands_no_entity(tmp_path):
     audit = evenhand.audit_dictionary(tmp_path / "wn.xml")
     assert "secret" not in " ".join(audit.entries["definition"])
     reasons = [reason[:17] for reason in audit.skipped["reason"]]
-    assert reasons == ["has no headword", "has no definition", "is in 'fr', not E", "points to synset "]
+    assert reasons == ["is in 'fr', not E", "has no headword", "has no definition", "points to synset "]
+
+
+def test_wn_lmf_is_read_wherever_the_schema_lets_a_thing_stand(tmp_path):
+    (tmp_path / "wn.xml").write_text("""<LexicalResource xmlns:dc="urn:dc">
+    <Lexicon id="base" language="en-GB">
+      <LexicalEntry id="e1"><Lemma writtenForm="pilot" partOfSpeech="n"/>
+        <Sense id="a" synset="s1"><Example>the pilot lost his way</Example></Sense></LexicalEntry>
+      <Synset id="s1" dc:subject="transport.air"><Definition language="fr">qui vole</Definition>
+        <Definition>a person who flies</Definition><Example language="fr">il vole</Example></Synset>
+    </Lexicon>
+    <LexiconExtension id="more" language="en"><Extends id="base" version="1"/>
+      <LexicalEntry id="e2"><Lemma writtenForm="flier" partOfSpeech="n"/><Sense id="b" synset="s1"/>
+      </LexicalEntry>
+      <ExternalLexicalEntry id="e1"><Sense id="c" synset="s2"/>
+        <ExternalSense id="a"><Example>she is a pilot</Example></ExternalSense></ExternalLexicalEntry>
+      <ExternalLexicalEntry id="e9"/>
+      <Synset id="s2"><ILIDefinition>one who guides ships</ILIDefinition></Synset>
+      <ExternalSynset id="s1"><Example>a born flier</Example></ExternalSynset>
+    </LexiconExtension></LexicalResource>""")
+    read = lmf.read(tmp_path / "wn.xml")
+    examples = ("a born flier", "the pilot lost his way", "she is a pilot")
+    assert [(s.headwords, s.definition, s.examples, s.part_of_speech, s.is_person) for s in read.senses] == [
+        (("pilot", "flier"), "a person who flies", examples, "noun", None),
+        (("pilot",), "one who guides ships", (), "noun", None),
+    ]
+    assert [skipped.source[-8:] for skipped in read.skipped] == ["entry e9"]
 
 
 @pytest.fixture
