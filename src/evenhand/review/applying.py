@@ -12,12 +12,13 @@ from evenhand.review.dismissals import Row, StandingFlags, needs_a_person, needs
 from evenhand.review.matching import Finder, NoMatch, Reference, Span, plain, with_names
 from evenhand.review.regrouping import leaving_with, with_their_pronouns, with_their_speech
 from evenhand.review.roster import Roster, update
+from evenhand.review.rewrites import Rewrites
 from evenhand.schema.chunks import Tables
 from evenhand.schema.corrections import Correction, Outcome
 from evenhand.schema.mentions import GENDERS
 from evenhand.storage.scratch import Scratch
 
-_OF_FLAGS = ("dismiss",)
+_OF_FLAGS = ("dismiss", "accept", "rewrite")
 _OF_ONE_MENTION = ("add", "split", "move")
 
 
@@ -37,6 +38,9 @@ def apply_corrections(
         "animal": labels.set_species,
         "cast": labels.cast,
         "dismiss": labels.dismiss,
+        "accept": labels.accept,
+        "rewrite": labels.rewrite,
+        "keep": labels.rewrites.keep,
     }
     outcomes = []
     for row, correction in corrections:
@@ -56,13 +60,14 @@ class _Labels:
         tables = with_offered(
             tables, [_target(it).written for it in corrections if it.action == "add"], cast, scratch
         )
-        people = [_target(it) for it in corrections if it.action not in _OF_FLAGS]
+        people = [_target(it) for it in corrections if it.action not in (*_OF_FLAGS, "keep")]
         people += [*(_into(it) for it in corrections if _names_a_person(it)), *map(Reference, cast)]
         self._person_finder: Finder[str] = Finder(people)
         self._flag_finder: Finder[int] = Finder(_target(it) for it in corrections if it.action in _OF_FLAGS)
         for chunk in tables.chunks():
             self._person_finder.search(chunk, with_names(chunk), "person", ["name", "written", "untitled"])
             self._flag_finder.search(chunk, chunk.read("flags"), "rule", ["text"])
+        self.rewrites = Rewrites(tables, [span.row for span in self._flag_finder.matches()], corrections)
         spans = list(self._person_finder.matches())
         self._records = {span.document for span in spans if span.in_record}
         self.roster = Roster(tables, {span.of for span in spans}, name_guess)
@@ -153,13 +158,24 @@ class _Labels:
         return f"{self.roster.describe(person)} is {mentions[0]['gender']}{caution}{missed}{flags}"
 
     def dismiss(self, correction: Correction) -> str:
-        def flag(span: Span) -> int | None:
-            is_of_rule = not correction.value or spelled(correction.value, [span.of])
-            return span.row if is_of_rule else None
-
-        rows = self._flag_finder.find(_target(correction), flag, f"{correction.value} flag".strip())
+        rows = self._flag_rows(correction, correction.value)
         self.flags.dismiss(rows)
         return f"{plural(len(rows), 'flag')} dismissed on “{correction.target}”"
+
+    def accept(self, correction: Correction) -> str:
+        self.flags.decide(flags := self.rewrites.accepted(self._flag_rows(correction, correction.value)))
+        return f"{plural(len(flags), 'rewrite')} accepted for “{correction.target}”"
+
+    def rewrite(self, correction: Correction) -> str:
+        self.flags.decide(flags := self.rewrites.typed(self._flag_rows(correction, ""), correction))
+        return f"“{correction.target}” will read “{correction.value}” ({plural(len(flags), 'flag')})"
+
+    def _flag_rows(self, correction: Correction, rule: str) -> list[int]:
+        def flag(span: Span) -> int | None:
+            is_of_rule = not rule or spelled(rule, [span.of])
+            return span.row if is_of_rule else None
+
+        return self._flag_finder.find(_target(correction), flag, f"{rule} flag".strip())
 
     def _give(self, mentions: list[Row], correction: Correction, how: str) -> str:
         stays = self._merge_target(correction, list(dict.fromkeys(it["person"] for it in mentions)))

@@ -14,7 +14,18 @@ Rows = Iterable[tuple[int, Mapping[str, str]]]
 CORRECTION_HEADERS = ("action", "target")
 CAST_HEADERS = ("name", "gender")
 
-_ACTIONS = ("gender", "merge", "not-a-person", "add", "split", "move", "human", "animal", "cast", "dismiss")
+_ACTIONS: tuple[str, ...] = (
+    "gender",
+    "merge",
+    "not-a-person",
+    "add",
+    "split",
+    "move",
+    "human",
+    "animal",
+    "cast",
+)
+_ACTIONS += ("dismiss", "accept", "rewrite", "keep")
 _OTHER_NAMES = ("other_names", "other_name", "aliases", "also_called", "nicknames")
 _SYNONYMS = {"f": "female", "woman": "female", "m": "male", "man": "male", "nb": "nonbinary"}
 _SYNONYMS |= {"girl": "female", "boy": "male"}
@@ -109,6 +120,8 @@ def _correction(cells: dict[str, str], where: str) -> Correction:
         cells["value"] = spelled(cells["value"], GENDERS) or cells["value"]
     elif cells["action"] == "merge" and not cells["value"]:
         raise EvenhandError(f"{where}: value is empty. Write the name of the person to merge into.")
+    if cells["action"] == "rewrite" and not cells["value"]:
+        raise EvenhandError(f"{where}: value is empty. Write the whole target as it should read.")
     for column in ("start", "into_start"):
         if (number := offset(cells[column])) is None:
             raise EvenhandError(

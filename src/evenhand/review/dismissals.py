@@ -16,6 +16,7 @@ class StandingFlags:
         """Flags can be withdrawn only in `documents`."""
         self._flags = flags.with_row_index("row")
         self._dropped: set[int] = set()
+        self._decided: dict[int, Row] = {}
         self._at: dict[tuple[str, int], list[Row]] = defaultdict(list)
         near = self._flags.filter(pl.col("document").is_in(documents))
         columns = ("row", "document", "start", "end", "text", "rule", "sentence_start")
@@ -25,6 +26,12 @@ class StandingFlags:
 
     def dismiss(self, rows: Iterable[int]) -> None:
         self._dropped.update(rows)
+
+    def decide(self, flags: Iterable[Row]) -> None:
+        """These take the place of the flags of their rows, even of one that an earlier row dismissed."""
+        for flag in flags:
+            self._decided[flag["row"]] = flag
+            self._dropped.discard(flag["row"])
 
     def withdraw(self, mentions: Iterable[Row], rests_on: Callable[[Row, Row], bool]) -> int:
         """Drops the flags that rest on one of these mentions, and says how many were still standing."""
@@ -39,7 +46,11 @@ class StandingFlags:
         return len(self._dropped) - before
 
     def table(self) -> pl.LazyFrame:
-        return self._flags.filter(~pl.col("row").is_in(self._dropped)).drop("row")
+        flags = self._flags
+        if self._decided:
+            decided = pl.LazyFrame(list(self._decided.values()), schema=flags.collect_schema())
+            flags = flags.update(decided, on="row", maintain_order="left")
+        return flags.filter(~pl.col("row").is_in(self._dropped)).drop("row")
 
 
 def _overlaps(flag: Row, mention: Row) -> bool:

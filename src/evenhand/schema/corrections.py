@@ -26,6 +26,8 @@ class Correction:
 
 
 COLUMNS = tuple(field.name for field in fields(Correction))
+EXERCISE = ", exercise "
+"""An exercise in a book has no id, and goes by its file and a count: "unit-2.docx, exercise 7"."""
 
 
 @dataclass(frozen=True)

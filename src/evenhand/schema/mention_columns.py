@@ -68,5 +68,8 @@ FLAGS = pl.Schema(
     }
 )
 
+DECIDED_FLAGS = pl.Schema(FLAGS | {"decision": pl.String()})
+"""An audit's own. A reviewer's corrections make a rewrite "accepted" or "typed"."""
+
 ADDED_TO_FLAGS = {"level": pl.lit("warning"), "safe": pl.lit(False), "edits": pl.lit(None, pl.String)}
 """What these columns are in a folder that was saved without them."""

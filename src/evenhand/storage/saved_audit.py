@@ -14,7 +14,7 @@ from evenhand.schema.corrections import Change, Correction, Corrections, Outcome
 from evenhand.schema.documents import LeftOut, Recognised, Skipped
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.findings import CAST, EVIDENCE, Finding
-from evenhand.schema.mention_columns import ADDED_TO_FLAGS, FLAGS, MENTIONS, TURNS
+from evenhand.schema.mention_columns import ADDED_TO_FLAGS, DECIDED_FLAGS, MENTIONS, TURNS
 from evenhand.schema.settings import Settings
 from evenhand.stats.balance import with_balances
 from evenhand.storage import folders, stored
@@ -26,7 +26,7 @@ TABLES = {
     "documents": Layout(DOCUMENTS, added_after="words"),
     "sections": Layout(SECTIONS, added_after="words"),
     "mentions": Layout(MENTIONS, added_after="joined_to"),
-    "flags": Layout(FLAGS, added_after="sentence_end", defaults=ADDED_TO_FLAGS),
+    "flags": Layout(DECIDED_FLAGS, added_after="sentence_end", defaults=ADDED_TO_FLAGS),
     "turns": Layout(TURNS, added_after="speaker_start", is_optional=True),
     "evidence": Layout(EVIDENCE, added_after="start"),
     "cast": Layout(CAST, added_after="chapter"),

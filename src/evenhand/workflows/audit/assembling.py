@@ -47,7 +47,7 @@ def assemble(intake: Intake, kept: KeptLabels, failures: Mapping[bytes, str], fo
         documents=tables.documents.scan(),
         sections=tables.sections.scan(),
         mentions=tables.mentions.scan(),
-        flags=tables.flags.scan(),
+        flags=tables.flags.scan().with_columns(decision=pl.lit(None, pl.String)),
         turns=tables.turns.scan(),
         skipped=[*intake.skipped, *failed],
         left_out=intake.left_out,
