@@ -13,6 +13,7 @@ from evenhand.measures import (
     agency,
     ages,
     describing_words,
+    dialogue,
     distinct_people,
     distribution,
     firstness,
@@ -65,6 +66,7 @@ _DEFAULT = (
     ages.MEASURE,
     main_characters.MEASURE,
     occupations.JOBS,
+    *dialogue.MEASURES,
 )
 _WORD_BY_WORD = (occupations.WORDS, describing_words.WORDS)
 

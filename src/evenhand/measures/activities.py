@@ -6,9 +6,8 @@ from functools import partial
 import polars as pl
 
 from evenhand.english import wordlists
-from evenhand.measures.base import Corpus, Measure
+from evenhand.measures.base import Corpus, Measure, has_acts_and_turns
 from evenhand.measures.categories import Categories, Scheme
-from evenhand.schema.chunks import Tables, streamed
 from evenhand.schema.findings import Wording
 
 _ACTIVITIES = Wording(
@@ -44,12 +43,7 @@ def _measure(name: str, wording: Wording, categories: Categories) -> Measure:
         )
         title, unit, statement = ours.get(term, theirs)
         terms[term] = replace(wording, title=title, unit=unit, statement=statement)
-    return Measure(name, wording, partial(_select, categories), terms=terms, needs=_has_acts)
-
-
-def _has_acts(tables: Tables) -> bool:
-    """In an older folder only the mentions that a correction added can have any."""
-    return bool(streamed(tables.mentions.select(2 * pl.col("acts").null_count() <= pl.len())).item())
+    return Measure(name, wording, partial(_select, categories), terms=terms, needs=has_acts_and_turns)
 
 
 def _select(categories: Categories, corpus: Corpus) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from evenhand.measures.agency_lexicon import Lexicon
-from evenhand.schema.chunks import Chunk, Tables
+from evenhand.schema.chunks import Chunk, Tables, streamed
 from evenhand.schema.findings import Wording
 from evenhand.schema.settings import Settings
 
@@ -84,6 +84,11 @@ class WordMeasure:
     prior: float | None = None
     keeps_capitals: bool = False
     """A term that always has a capital mid-sentence, such as "French", gets it back."""
+
+
+def has_acts_and_turns(tables: Tables) -> bool:
+    """An older folder has neither, but for the acts of any mention that a correction added."""
+    return bool(streamed(tables.mentions.select(2 * pl.col("acts").null_count() <= pl.len())).item())
 
 
 def at_verb(mentions: pl.DataFrame) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""Mentions and flags as sentences with their place in the user's files."""
+"""Mentions, turns and flags as sentences with their place in the user's files."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from evenhand.english.plurals import plural
 from evenhand.report.drawer import MAX_PASSAGE_CHARACTERS, Passage, Person, Rows, Source
 from evenhand.report.filters import label, sentence_case
 from evenhand.schema.audit import Results
@@ -28,10 +29,14 @@ EVIDENCE_NAMES = {
 
 Row = dict[str, Any]
 
+_OF_A_SPEAKER = ("Gender", "Gender rests on")
 _PLACE = ("document", "source", "is_record", "chapter", "heading", "page")
 _FURTHEST = 3 * MAX_PASSAGE_CHARACTERS
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _OFFSETS = 4096
+_LONGEST_TURN = 400
+_NEAR = 120
+"""Characters between a turn and its speaker's mention, for the two to be shown together."""
 
 
 def passage_number(row: pl.Expr, offset: pl.Expr) -> pl.Expr:
@@ -62,6 +67,7 @@ class Excerpts:
         chapter = [] if self.tables.are_all_records else ["chapter"]
         self._filters = list(dict.fromkeys([*chapter, *results.settings.by]))
         self.mentions = Source(height(results.mentions) * _OFFSETS, self._with_words)
+        self.turns = Source(height(results.turns), self._turns)
         self.flags = Source(height(results.flags), self._flags)
 
     def first_flags(self, number: int) -> Iterator[tuple[Chunk, pl.DataFrame]]:
@@ -109,6 +115,16 @@ class Excerpts:
                     at.text, at.start, at.end, at.place, note, at.facets + facets, who, at.document, at.offset
                 )
 
+    def _turns(self, rows: Rows) -> Iterator[Passage]:
+        wanted = pl.Series(rows)
+        found = [_speakers(turns, chunk) for chunk, turns in self.tables.with_rows("turns", wanted)]
+        known = sorted({row for rows in found for row in rows.drop_nulls()})
+        speakers = dict(zip(known, self._mentions(np.array(known, np.int64)), strict=True))
+        for (chunk, turns), theirs in zip(self.tables.with_rows("turns", wanted), found, strict=True):
+            quoted = self._quoted(turns.with_columns(sentence_start="start", sentence_end="end"), chunk)
+            for at, speaker, words in zip(quoted, theirs, turns["words"], strict=True):
+                yield _spoken(at, speakers.get(speaker), words, chunk.texts[at.document])
+
     def _flags(self, rows: Rows) -> Iterator[Passage]:
         for chunk, found in self.tables.with_rows("flags", pl.Series(rows)):
             labels = found.select("rule", "message", "suggestion").iter_rows()
@@ -137,6 +153,34 @@ def located(rows: pl.DataFrame, chunk: Chunk) -> pl.DataFrame:
         .with_columns(in_section(rows, sections, "section"))
         .unnest("section")
         .join(documents, on="document", how="left", maintain_order="left")
+    )
+
+
+def _speakers(turns: pl.DataFrame, chunk: Chunk) -> pl.Series:
+    """For each turn, the row of its speaker's mention."""
+    places = turns.select("document", start="speaker_start")
+    mentions = chunk.read("mentions", "document", "start")
+    return places.join(mentions, on=["document", "start"], how="left", maintain_order="left")["row"]
+
+
+def _spoken(turn: Passage, speaker: Passage | None, words: int, text: str) -> Passage:
+    """A turn whose speaker is named close by is shown as that mention, so that it can be corrected."""
+    start, end = turn.offset, turn.offset + min(len(turn.text), _LONGEST_TURN)
+    more = "…" if len(turn.text) > _LONGEST_TURN else ""
+    said = f"{plural(words, 'word')}. {speaker.note if speaker else 'The text does not show who speaks'}"
+    facets = (*turn.facets, *(it for it in (speaker.facets if speaker else ()) if it[0] in _OF_A_SPEAKER))
+    turn = turn._replace(text=text[start:end] + more, end=end - start, note=said, facets=facets)
+    if not speaker or not start - _NEAR <= speaker.offset <= (start if more else end + _NEAR):
+        return turn
+    name_end = speaker.offset + speaker.end - speaker.start
+    first, last = min(start, speaker.offset), max(end, name_end)
+    return turn._replace(
+        text=text[first:last] + more,
+        start=speaker.offset - first,
+        end=name_end - first,
+        word=(start - first, end - first),
+        person=speaker.person,
+        offset=speaker.offset,
     )
 
 

@@ -72,14 +72,15 @@ class Tables:
                 yield chunk, chunk.read(table, *columns)[rows[low:high] - first]
 
     def sentences_at(self, rows: pl.DataFrame) -> pl.Series:
-        """For each row, the sentence of the mention or flag that has its `document` and `start`."""
+        """For each row, the sentence of the mention, flag or turn that has its `document` and `start`."""
         key = ("document", "start")
         places = rows.select(pl.col("document").cast(pl.String), pl.col("start").cast(pl.Int64))
         found = []
         for chunk in self.chunks():
             columns = (*key, "sentence_start", "sentence_end")
-            spans = pl.concat([chunk.read("mentions", *columns), chunk.read("flags", *columns)])
-            spans = spans.join(places, on=key, how="semi").unique(key)
+            turns = chunk.turns.select(*key, sentence_start="start", sentence_end="end", row="row")
+            spans = pl.concat([chunk.read("mentions", *columns), chunk.read("flags", *columns), turns])
+            spans = spans.join(places, on=key, how="semi", maintain_order="left").unique(key, keep="first")
             found.append(spans.select(*key, chunk.sentences(spans).str.strip_chars()))
         return places.join(pl.concat(found), on=key, how="left", maintain_order="left")["sentence"]
 
@@ -141,6 +142,10 @@ class Chunk:
     @cached_property
     def sections(self) -> pl.DataFrame:
         return self._scan("sections").collect()
+
+    @cached_property
+    def turns(self) -> pl.DataFrame:
+        return self.read("turns")
 
     @cached_property
     def texts(self) -> dict[str, str]:

@@ -132,7 +132,8 @@ EVIDENCE = pl.Schema(
 )
 """One row for each thing counted. `count` is a key of `Finding.counts`; `start` locates a mention or a turn.
 
-`word_start` locates the verb or the describing word, where one is what was counted.
+`word_start` locates the verb or the describing word, where one is what was counted. A spoken word's row
+locates its turn.
 
 A word-by-word finding has rows for its first category only, since the second is everything else.
 """
