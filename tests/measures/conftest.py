@@ -6,7 +6,7 @@ import pytest
 from evenhand import measures
 from evenhand.schema.audit import DOCUMENTS, SECTIONS
 from evenhand.schema.chunks import Tables
-from evenhand.schema.mention_columns import FLAGS, MENTIONS
+from evenhand.schema.mention_columns import FLAGS, MENTIONS, TURNS
 from evenhand.schema.mentions import Mention
 from evenhand.schema.settings import Settings
 from evenhand.storage.scratch import Scratch
@@ -17,7 +17,7 @@ class Book:
     """Each call of `add` writes one sentence that holds one mention."""
 
     def __init__(self):
-        self.mentions, self.texts, self.metadata, self.sections = [], {}, {}, []
+        self.mentions, self.texts, self.metadata, self.sections, self.turns = [], {}, {}, [], []
 
     def add(self, gender, times=1, document="book", sentence="It happened.", person=None, **columns):
         columns = {
@@ -42,6 +42,15 @@ class Book:
             )
         return self.mentions[-1]
 
+    def speak(self, gender, words=1, opens=False, **columns):
+        """A speaker's mention and their turn. With no gender, the text does not show who speaks."""
+        mention = self.add(gender or "unknown", sentence="X: Hello.", **columns)
+        speaker = (mention.person, mention.gender, words, opens, mention.start)
+        if not gender:
+            speaker = (None, "unknown", words, opens, None)
+            self.mentions.pop()
+        self.turns.append((mention.document, mention.start + 3, mention.sentence_end, *speaker))
+
     def section(self, document="book", chapter=None, page=None, kind="body"):
         start = len(self.texts.setdefault(document, ""))
         self.sections.append((document, start, start, None, page, chapter, kind, 1, 1))
@@ -61,6 +70,7 @@ class Book:
             pl.LazyFrame(self.sections + plain, schema=SECTIONS, orient="row"),
             pl.LazyFrame(rows, schema=MENTIONS, orient="row"),
             pl.LazyFrame(schema=FLAGS),
+            pl.LazyFrame(self.turns, schema=TURNS, orient="row"),
         )
 
     def measure(self, **settings):

@@ -61,6 +61,27 @@ def test_flags_are_followed_through_moves_and_edits(editions):
     assert "Rules; Stories" in warning
 
 
+def test_a_reworded_flag_remains_and_a_dismissed_one_is_not_fixed(tmp_path):
+    before = ["Every noon the postman rings our bell.", "Firemen climb ladders.", "Policemen wear hats."]
+    after = ["Our bell is rung by the postman at noon.", "Firemen climb ladders.", "Officers wear hats."]
+    (tmp_path / "c.csv").write_text("action,target\ndismiss,Firemen\n")
+    old, new = (evenhand.audit_texts(" ".join(text), workers=1) for text in (before, after))
+    comparison = evenhand.compare([old, new.correct(tmp_path / "c.csv")])
+    assert dict(comparison.flags.select("text", "status").rows()) == {
+        "postman": "remaining",
+        "Firemen": "dismissed",
+        "Policemen": "fixed",
+    }
+
+
+def test_a_hero_who_becomes_a_heroine_is_described_although_chance_could_give_it(cli, tmp_path):
+    for name, (hero, he) in {"old": ("Mr. Obi", "He"), "new": ("Mrs. Obi", "She")}.items():
+        evenhand.audit_texts(f"{hero} came home. " + f"{he} smiled. " * 11, workers=1).save(tmp_path / name)
+    first = cli("compare", "old", "new", "-o", "out", cwd=tmp_path).out.splitlines()[1]
+    assert "(0 female and 12 male, then 12 female and 0 male): from mostly male to mostly female" in first
+    assert "chance could give it" in first
+
+
 def test_an_audit_has_not_changed_from_itself(editions):
     comparison = evenhand.compare(
         [editions / "2019/audit", evenhand.load(editions / "2019/audit")], names=["a", "b"]

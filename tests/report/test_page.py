@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 from dataclasses import replace
 from importlib.resources import files
@@ -140,6 +141,42 @@ def test_a_correction_can_be_changed_or_undone_before_saving(page, tmp_path):
     ]
 
 
+def test_a_change_of_mind_replaces_the_choice_and_the_dialog_shows_it_and_undoes_it(page, tmp_path):
+    correct(page, "Hale", "Not a person")
+    correct(page, "Hale", "Female")
+    assert [(row["action"], row["value"]) for row in save(page, tmp_path / "a.csv")] == [("gender", "female")]
+    page.get_by_role("button", name="Correct Captain Hale").click()
+    expect(page.locator("#editor").get_by_label("Female", exact=True)).to_be_checked()
+    page.get_by_role("button", name="Undo correction").click()
+    assert save(page, tmp_path / "b.csv") == []
+
+
+def test_the_list_to_merge_with_puts_the_likeliest_first_and_can_be_searched(page):
+    page.get_by_role("button", name="Correct brother").click()
+    page.get_by_label("Same person as").check()
+    options = page.locator("#editor-into option")
+    expect(options.first).to_contain_text("Reyes")
+    page.get_by_label("Find a person").fill("voss")
+    expect(options).to_have_text([re.compile("Lena Voss")])
+
+
+@pytest.mark.parametrize(
+    "content", ["name,mark\nAda,7\n", "action,target,value,document,start\ngender,Zed,male,other.txt,5\n"]
+)
+def test_loading_a_wrong_file_loses_nothing_and_the_right_one_carries_on(
+    page, open_page, audited, tmp_path, content
+):
+    correct(page, "Hale", "Female")
+    (tmp_path / "wrong.csv").write_text(content)
+    page.locator("#load").set_input_files(tmp_path / "wrong.csv")
+    expect(page.locator("#load-status")).to_contain_text("Nothing has changed")
+    (row,) = save(page, tmp_path / "right.csv")
+    page = open_page(audited / "report.html")
+    page.locator("#load").set_input_files(tmp_path / "right.csv")
+    expect(page.get_by_role("button", name="Correct Captain Hale")).to_have_text("Corrected")
+    assert save(page, tmp_path / "again.csv") == [row]
+
+
 def test_flags_are_grouped_and_can_be_searched(page):
     assert page.locator(".flag-group").count() == 2
     page.get_by_label("Search flags").fill("policeman")
@@ -200,7 +237,7 @@ def test_a_corpus_too_large_to_show_is_sampled_and_says_so(open_page, audited, t
     expect(page.locator("#drawer-status")).to_contain_text(f"sample of {shown} from {audit.mentions.height}")
 
 
-def test_summary_points_to_a_difference_in_one_group_and_to_first_name_guesses(audited, tmp_path):
+def test_summary_points_to_a_difference_in_one_group_and_to_first_name_guesses(open_page, audited, tmp_path):
     results = saved_audit.load(audited)
     index = next(i for i, item in enumerate(results.findings) if item.measure == "namedness" and item.group)
     results.findings[index] = planted = replace(
@@ -210,6 +247,9 @@ def test_summary_points_to_a_difference_in_one_group_and_to_first_name_guesses(a
     assert f"In {planted.group}: Men go unnamed. Depends on first-name guesses." in words_of(
         tmp_path, "summary"
     )
+    page = open_page(tmp_path / "report.html")
+    cited = page.get_by_role("link", name="Men go unnamed.").get_attribute("href")
+    expect(page.locator(f"{cited} table")).to_be_visible()
 
 
 def test_a_long_list_of_skipped_rows_is_cut_short(audited, tmp_path):

@@ -1,7 +1,12 @@
 import json
+import re
+from dataclasses import replace
+from itertools import combinations
 from xml.etree import ElementTree
 
+import polars as pl
 import pytest
+from playwright.sync_api import expect
 
 import evenhand
 
@@ -46,6 +51,32 @@ def test_points_and_numbers_open_their_contexts(probed, open_page, serious_viola
         .map((mean) => drawer.data().lists[mean.dataset.list].total - mean.nextElementSibling.textContent)""")
     assert len(mismatches) > 200
     assert set(mismatches) == {0}
+
+
+def test_the_page_opens_with_an_answer_and_lists_every_clear_result(probed, open_page, tmp_path):
+    results = evenhand.load(probed)._results
+    is_planted = (pl.col("category") == "work") & pl.col("measure").is_in(["similarity", "distance"])
+    planted = pl.when(is_planted).then(pl.lit("leans male")).otherwise(pl.lit("no clear difference"))
+    findings = results.findings.with_columns(verdict=planted)
+    evenhand.Probe(replace(results, findings=findings)).save(tmp_path / "out")
+    page = open_page(tmp_path / "out/report.html")
+    first = page.locator(".statement").first
+    expect(first).to_be_in_viewport(ratio=1)
+    expect(first).to_contain_text(re.compile("work words .* man words"))
+    expect(first.locator(".example")).to_contain_text("found work")
+    expect(page.locator("#ranges")).to_contain_text("95 times in 100")
+    assert page.locator("#clear .verdict.leans-male").count() == findings.filter(is_planted).height > 2
+
+
+def test_no_label_of_a_scatter_covers_another(probed, open_page):
+    page = open_page(probed / "report.html")
+    boxes = page.evaluate("""() => [...document.querySelector("#similarity .figure").querySelectorAll("text")]
+        .map((text) => text.getBoundingClientRect().toJSON())""")
+    assert len(boxes) > 10
+    for one, other in combinations(boxes, 2):
+        across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+        down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
+        assert min(across, down) < 1
 
 
 def test_the_figures_are_saved_as_svg_files(probed):

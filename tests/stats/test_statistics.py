@@ -66,6 +66,44 @@ def test_the_coin_toss_test_is_close_to_listing_every_toss():
     assert finding.p_value == pytest.approx(2 * np.mean(sums >= units[:, 0].sum()), rel=0.05)
 
 
+def cast(men, women, mentions):
+    units = np.array([[mentions, 0]] * men + [[0, mentions]] * women)
+    return tally(units.sum(axis=0).tolist(), units)
+
+
+@pytest.mark.parametrize(("men", "women", "mentions"), [(9, 2, 3), (5, 5, 30), (1, 7, 11), (6, 0, 2)])
+def test_a_small_cast_gets_the_exact_test_and_interval_of_its_people(men, women, mentions):
+    (finding,) = conclude([cast(men, women, mentions)])
+    exact = scipy_stats.binomtest(men, men + women)
+    assert finding.p_value == pytest.approx(exact.pvalue)
+    assert finding.share_intervals["male"] == pytest.approx(tuple(exact.proportion_ci()))
+
+
+def test_the_interval_of_the_papers_one_sided_test_says_that_it_is_of_90_percent():
+    (finding,) = conclude([tally((60, 42))], paper=True)
+    assert finding.confidence == 0.9
+    exact = scipy_stats.binomtest(60, 102).proportion_ci(0.9)
+    assert finding.interval == pytest.approx([share / (1 - share) for share in exact])
+
+
+@pytest.mark.parametrize(
+    ("cells", "band", "balance"),
+    [
+        ((9, 0), 10, "too little"),
+        ((0, 10), 10, "mostly female"),
+        ((60, 40), 10, "about even"),
+        ((61, 39), 10, "mostly male"),
+        ((60, 40), 5, "mostly male"),
+        ((300, 700, 20, 80), 10, "about even"),
+        ((310, 690, 20, 80), 10, "mostly male"),
+        ((100, 900, 20, 80), 10, "mostly female"),
+        ((100, 900, 9, 0), 10, "too little"),
+    ],
+)
+def test_a_balance_describes_the_split_and_compares_rates_not_counts(cells, band, balance):
+    assert conclude([tally(cells)], band=band)[0].balance == balance
+
+
 def test_an_empty_cell_neither_hides_a_strong_effect_nor_invents_one():
     strong, none = conclude([tally((100, 1400, 0, 500)), tally((5, 995, 0, 5))])
     assert (strong.verdict, strong.p_value < 1e-9) == ("leans male", True)
@@ -95,6 +133,10 @@ def test_means_are_compared_by_t_tests():
     assert flat.p_value is None
 
 
+def swapped(words):
+    return " ".join({"male": "female", "female": "male"}.get(word, word) for word in words.split())
+
+
 COUNT = st.integers(0, 12) | st.integers(0, 400)
 PEOPLE = st.lists(st.tuples(COUNT, st.booleans()), min_size=1, max_size=25).map(
     lambda people: [[size + 1, 0] if is_male else [0, size + 1] for size, is_male in people]
@@ -114,13 +156,14 @@ def test_interval_and_verdict_agree_and_swapping_genders_mirrors_them(tables, pa
         )
 
     for finding, mirror in zip(findings(False), findings(True), strict=True):
-        assert finding.leans == mirror.leans
+        assert (mirror.verdict, mirror.balance) == (swapped(finding.verdict), swapped(finding.balance))
+        assert mirror.p_value == pytest.approx(finding.p_value)
         if finding.interval is None:
             assert finding.verdict == "too few to tell"
             continue
         low, high = finding.interval
         assert 0 < low <= finding.odds_ratio <= high < math.inf
         assert (finding.verdict == "leans male", finding.verdict == "leans female") == (low > 1, high < 1)
-        assert finding.odds_ratio == 1 or mirror.interval == pytest.approx((1 / high, 1 / low), rel=1e-4)
+        assert mirror.interval == pytest.approx((1 / high, 1 / low), rel=1e-4)
         for gender, (least, most) in finding.share_intervals.items():
             assert least - 1e-9 <= finding.shares[gender] <= most + 1e-9

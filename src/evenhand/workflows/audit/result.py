@@ -102,7 +102,7 @@ class Audit(SavedResult):
     def with_sentences(self, rows: pl.DataFrame) -> pl.DataFrame:
         """These rows of `mentions`, `flags`, `evidence` or `people`, each with its `sentence`.
 
-        That is null for a row whose `document` and `start` are not those of a mention or a flag.
+        That is null for a row whose `document` and `start` are not those of a mention, a flag or a turn.
         """
         if not isinstance(rows, pl.DataFrame) or not {"document", "start"} <= set(rows.columns):
             raise EvenhandError("with_sentences needs a Polars table with the columns document and start.")
