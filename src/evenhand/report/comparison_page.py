@@ -12,7 +12,7 @@ from evenhand.report.drawer import Count, Drawer, Passage, Source
 from evenhand.report.filters import label
 from evenhand.report.frame import write_page
 from evenhand.report.spreadsheet import write_workbook
-from evenhand.schema.comparison import FLAG_STATUSES, Compared, Difference, Edition, Scale
+from evenhand.schema.comparison import NOTABLE_POINTS, Compared, Difference, Edition, Scale, flag_statuses
 from evenhand.schema.findings import Finding
 from evenhand.stats.phrasing import change_in_words
 
@@ -47,7 +47,7 @@ class _Step:
     """One later audit against the first."""
 
     name: str
-    clear: list[tuple[Difference, str]]
+    notable: list[tuple[Difference, str]]
     charts: dict[str, Forest]
     flags: dict[str, dict[str, Count]]
     """By rule, with "" for all rules, then by status."""
@@ -59,7 +59,7 @@ def write_comparison(compared: Compared, differences: pl.DataFrame, folder: Path
     drawer = Drawer(noun="entries" if first.kind == "dictionary" else "sentences")
     steps = [_step(compared, edition.name, drawer) for edition in later]
     rows = _side_by_side(compared.editions)
-    balance = {row[0].measure: _bars(row, compared.editions) for row in rows if _is_plain(row)}
+    balance = {row[0].identity: _bars(row, compared.editions) for row in rows if _is_plain(row)}
     write_page(
         folder / "report.html",
         "comparison.html",
@@ -69,6 +69,7 @@ def write_comparison(compared: Compared, differences: pl.DataFrame, folder: Path
         steps=steps,
         balance=balance,
         others=[row for row in rows if not _is_plain(row)],
+        notable_points=NOTABLE_POINTS,
         most_rows=MOST_ROWS,
     )
     charts: dict[str, Chart] = {
@@ -86,7 +87,8 @@ def write_comparison(compared: Compared, differences: pl.DataFrame, folder: Path
 
 def _step(compared: Compared, name: str, drawer: Drawer) -> _Step:
     differences = [item for item in compared.differences if item.audit == name]
-    whole = [item for item in differences if not item.before.by and not item.before.term]
+    whole = [item for item in differences if not item.before.by and not item.before.is_of_a_word]
+    whole = [item for item in whole if not item.before.term or item.difference is not None]
     charts = {
         scale.replace(" ", "-"): _forest(scale, [item for item in whole if item.scale == scale])
         for scale in _TITLES
@@ -96,15 +98,18 @@ def _step(compared: Compared, name: str, drawer: Drawer) -> _Step:
         rows = [item for item in grouped if item.before.by == field]
         charts[f"groups-{number}"] = _forest("points of female share", rows, field)
     flags = compared.flags.filter(audit=name)
+    notable = [item for item in differences if item.is_notable]
+    notable.sort(key=lambda item: (item.before.measure != "distribution", -item.shift))
+    statuses = flag_statuses(flags)
     rules = ["", *flags["rule"].unique().sort()]
     passages = Source(flags.height, lambda rows: _passages(flags[rows]))
     numbered = flags.select("rule", "status").with_row_index("row")
     return _Step(
         name,
-        [(item, change_in_words(item)) for item in differences if item.is_clear],
+        [(item, change_in_words(item)) for item in notable],
         {key: chart for key, chart in charts.items() if chart.rows},
         {
-            rule: _flag_counts(numbered.filter(rule=rule) if rule else numbered, passages, drawer)
+            rule: _flag_counts(numbered.filter(rule=rule) if rule else numbered, statuses, passages, drawer)
             for rule in rules
         },
         list(_passages(flags.filter(status="new").head(MOST_ROWS))),
@@ -137,13 +142,14 @@ def _forest(scale: Scale, differences: list[Difference], field: str | None = Non
 def _side_by_side(editions: list[Edition]) -> list[list[Finding]]:
     """For each measure that every audit has, its finding for the whole of each."""
     wholes = [
-        {item.measure: item for item in edition.findings if not item.by and not item.term}
+        {item.identity: item for item in edition.findings if not item.by and not item.is_of_a_word}
         for edition in editions
     ]
     return [
         [whole[measure] for whole in wholes]
         for measure in wholes[0]
         if all(measure in whole for whole in wholes)
+        if not wholes[0][measure].term or any(any(whole[measure].counts.values()) for whole in wholes)
     ]
 
 
@@ -153,18 +159,20 @@ def _is_plain(row: list[Finding]) -> bool:
 
 def _bars(row: list[Finding], editions: list[Edition]) -> Bars:
     bars = [
-        Bar(edition.name, finding.counts, finding.verdict)
+        Bar(edition.name, finding.counts, finding.verdict, balance=finding.balance)
         for edition, finding in zip(editions, row, strict=True)
     ]
     return Bars(row[0].title, bars, "Audit")
 
 
-def _flag_counts(flags: pl.DataFrame, passages: Source, drawer: Drawer) -> dict[str, Count]:
+def _flag_counts(
+    flags: pl.DataFrame, statuses: tuple[str, ...], passages: Source, drawer: Drawer
+) -> dict[str, Count]:
     return {
         status: drawer.count(
             f"{status.capitalize()} flags", passages, flags.filter(status=status)["row"].to_numpy()
         )
-        for status in FLAG_STATUSES
+        for status in statuses
     }
 
 

@@ -56,11 +56,11 @@ class Passage(NamedTuple):
                 done = end
         yield self.text[done:], ""
 
-    def clipped(self) -> "Passage":
+    def clipped(self, most: int = MAX_PASSAGE_CHARACTERS) -> "Passage":
         """Cut a run-on sentence, such as a table read as text, down to the highlight's surroundings."""
-        if len(self.text) <= MAX_PASSAGE_CHARACTERS:
+        if len(self.text) <= most:
             return self
-        reach = MAX_PASSAGE_CHARACTERS // 3
+        reach = most // 3
         first, last = max(self.start - reach, 0), self.end + reach
         before, after = "…" if first else "", "…" if last < len(self.text) else ""
         shift = len(before) - first

@@ -50,7 +50,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,  # trim_blocks would join a sentence to the one on the next line
         auto_reload=False,
     )
-    environment.globals.update(static=_static, colours=COLOURS, chance=CHANCE)
+    environment.globals.update(static=_static, colours=COLOURS, chance=CHANCE, enumerate=enumerate)
     environment.filters.update(
         number=filters.number,
         plural=plural,

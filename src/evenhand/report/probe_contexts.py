@@ -15,6 +15,7 @@ Row = Mapping[str, Any]
 SIDES = {"female": "woman", "male": "man"}
 
 _MARGIN = 150
+_EXAMPLES = 100
 _STUDIES = {
     "similarity": "similarity",
     "attention": "similarity",
@@ -58,6 +59,7 @@ class Contexts:
         }
         self._passages = {study: _passages(table, _NOTED[study]) for study, table in tables.items()}
         self._counts: dict[tuple[object, ...], Count] = {}
+        self._examples: dict[Count, list[Passage]] = {}
 
     def of_study(self, study: str, gender: str | None = None, **conditions: str) -> Count:
         return self._count(study, self._first, {"gender": gender, **conditions})
@@ -81,6 +83,10 @@ class Contexts:
         model = self._labels[row["model"]] if depends_on_model and row["model"] != WORD2VEC else self._first
         return self._count(study, model, conditions, _NEEDS.get(measure))
 
+    def example(self, count: Count) -> Passage | None:
+        """A short one of its contexts."""
+        return min(self._examples[count], key=lambda passage: abs(len(passage.text) - 100), default=None)
+
     def _count(
         self, study: str, model: str, given: Mapping[str, str | None], needs: str | None = None
     ) -> Count:
@@ -98,6 +104,7 @@ class Contexts:
             )
             picked = rows["pair"].filter(rows["chosen"]).to_numpy()
             self._counts[key] = self.drawer.count(_title(study, conditions), self._passages[study], picked)
+            self._examples[self._counts[key]] = [self._passages[study][pair] for pair in picked[:_EXAMPLES]]
         return self._counts[key]
 
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from evenhand.report import probe_plots
 from evenhand.report.frame import write_page, write_template
+from evenhand.report.probe_answer import MOST_CLEAR, NAMES, Answer
 from evenhand.report.probe_contexts import Contexts, Row
 from evenhand.report.probe_plots import Plot
 from evenhand.report.spreadsheet import write_workbook
@@ -147,6 +148,9 @@ def write_probe_report(results: ProbeResults, folder: Path) -> None:
         page=page,
         summary=results.summary,
         contexts=page.contexts,
+        answer=Answer(results, page.contexts),
+        measure_names=NAMES,
+        most_clear=MOST_CLEAR,
         most_chapters=MOST_CHAPTERS,
     )
     write_workbook(folder / "findings.xlsx", {"Findings": results.findings, "Chapters": results.chapters})

@@ -13,7 +13,8 @@ from evenhand.schema.probe import PERIODS, TOO_FEW, UNDATED
 
 CATEGORY_COLOURS = ("#54408c", "#b4442e", "#1f6aa5", "#4c7a1e", "#8a5a00", "#a23b7a")
 _GENDER_COLOURS = {"female": COLOURS["female"], "male": "#b87400"}
-_CHARACTER, _LINE = 6.6, 12
+_CHARACTER, _LINE = 6.6, 15
+_WIDTHS = dict.fromkeys("fijlrt -", 4.0) | dict.fromkeys("mw", 10.0)
 
 
 class Point(NamedTuple):
@@ -31,6 +32,8 @@ class Label(NamedTuple):
     x: float
     y: float
     text: str
+    width: float
+    """It is drawn just this wide, so that no font can make it run into another."""
 
 
 @dataclass
@@ -172,22 +175,28 @@ def _labels(plot: Plot, words: Sequence[str]) -> list[Label]:
     taken = [(point.x - 5, point.y - 5, point.x + 5, point.y + 5) for point in plot.points]
     labels = []
     for point, word in zip(plot.points, words, strict=True):
-        width = _CHARACTER * len(word)
+        width = round(sum(_WIDTHS.get(letter, _CHARACTER) for letter in word), 1)
         offsets = (
             (7, 0),
             (-7 - width, 0),
-            (-width / 2, -12),
-            (-width / 2, 12),
-            (5, -11),
-            (5, 11),
-            (-5 - width, -11),
-            (-5 - width, 11),
+            (-width / 2, -14),
+            (-width / 2, 14),
+            (5, -13),
+            (5, 13),
+            (-5 - width, -13),
+            (-5 - width, 13),
         )
         for right, down in offsets:
             x, y = point.x + right, point.y + down - _LINE / 2
-            is_free = all(x + width <= a or x >= c or y + _LINE <= b or y >= d for a, b, c, d in taken)
-            if is_free and plot.left < x < plot.width - width:
+            is_free = all(
+                x + width + 2 <= a or x - 2 >= c or y + _LINE <= b or y >= d for a, b, c, d in taken
+            )
+            if (
+                is_free
+                and plot.left < x < plot.width - width
+                and plot.top - _LINE / 2 <= y <= plot.bottom - _LINE / 2
+            ):
                 taken.append((x, y, x + width, y + _LINE))
-                labels.append(Label(round(x, 1), round(y + _LINE - 2, 1), word))
+                labels.append(Label(round(x, 1), round(y + _LINE - 4, 1), word, width))
                 break
     return labels

@@ -7,6 +7,7 @@ import polars as pl
 
 from evenhand.schema.findings import Finding
 
+NOTABLE_POINTS = 5
 ChangeVerdict = Literal["toward women", "toward men", "no change", "no clear change", "too few to tell"]
 Scale = Literal["points of female share", "ratio of odds ratios", "difference of means"]
 
@@ -32,6 +33,21 @@ class Difference:
         return self.verdict in ("toward women", "toward men")
 
     @property
+    def shift(self) -> float:
+        """In points: how far the female share moved, or the female rate's share of the two rates."""
+        before, after = (_female_share(finding) for finding in (self.before, self.after))
+        return 0 if before is None or after is None else 100 * abs(after - before)
+
+    @property
+    def is_notable(self) -> bool:
+        """Worth describing, whether or not chance could give it."""
+        balances = {self.before.balance, self.after.balance}
+        is_narrow = self.before.by or self.before.is_of_a_word
+        if self.is_clear or is_narrow or balances == {"too little"} or self.before.means:
+            return self.is_clear
+        return self.shift >= NOTABLE_POINTS or (len(balances) > 1 and "too little" not in balances)
+
+    @property
     def values(self) -> tuple[float | None, float | None]:
         """Before and after: the female share in percent, the odds ratio, or male minus female mean."""
         return value_of(self.before, self.scale), value_of(self.after, self.scale)
@@ -40,6 +56,11 @@ class Difference:
     def title(self) -> str:
         where = f" ({self.before.by} {self.before.group})" if self.before.by else ""
         return f"{self.before.title}{where}"
+
+
+def _female_share(finding: Finding) -> float | None:
+    shares = finding.shares
+    return shares["female"] / sum(shares.values()) if len(shares) == 2 and any(shares.values()) else None
 
 
 def value_of(finding: Finding, scale: Scale) -> float | None:
@@ -58,7 +79,7 @@ class Edition:
     versions: dict[str, str]
     findings: list[Finding]
     flags: pl.DataFrame
-    """With the columns of COMPARED_FLAGS from `rule` on, and `headword`."""
+    """With the columns of COMPARED_FLAGS from `rule` on, and those that only matching needs."""
     skipped: int = 0
     is_corrected: bool = False
 
@@ -87,8 +108,12 @@ COMPARED_FLAGS = pl.Schema(
     }
 )
 """`status` is "fixed" (only in the first audit), "new" (only in `audit`) or "remaining" (in both).
+A reviewer's dismissal in `audit` makes it "dismissed".
 
 `start` and `end` count characters in `sentence`.
 """
 
-FLAG_STATUSES = ("fixed", "new", "remaining")
+
+def flag_statuses(flags: pl.DataFrame) -> tuple[str, ...]:
+    """Those to give a count for."""
+    return ("fixed", "new", "remaining", *["dismissed"] * ("dismissed" in flags["status"]))

@@ -44,7 +44,7 @@ def put_in_words(finding: Finding, wording: Wording) -> Finding:
 
 
 def change_in_words(item: Difference) -> str:
-    """For a clear change, whose findings both have counts for both genders."""
+    """What changed, and then whether chance could give it. Both findings have counts for both genders."""
     before, after = item.before, item.after
     if item.scale == "difference of means":
         return f"Male minus female mean went from {before.difference:.3g} to {after.difference:.3g}."
@@ -52,10 +52,18 @@ def change_in_words(item: Difference) -> str:
         f"from {percent(before.shares[gender])} to {percent(after.shares[gender])}"
         for gender in ("female", "male")
     )
-    if not before.labels:
-        return f"The female share of {before.unit} went {female}."
-    feature = next(iter(before.labels.values()))
-    return f"The share of {before.unit} that are {feature} went {female} for women, and {male} for men."
+    if before.labels:
+        feature = next(iter(before.labels.values()))
+        moved = f"The share of {before.unit} that are {feature} went {female} for women, and {male} for men"
+    else:
+        counts = (f"{it.counts['female']:,} female and {it.counts['male']:,} male" for it in (before, after))
+        moved = f"The female share of {before.unit} went {female} ({', then '.join(counts)})"
+    balances = {before.balance, after.balance}
+    if len(balances) > 1 and not balances & {None, "too little"}:
+        moved += f": from {before.balance} to {after.balance}"
+    if item.is_clear:
+        return f"{moved}."
+    return f"{moved}. It rests on few enough people that chance could give it."
 
 
 def percent(share: float) -> str:

@@ -15,6 +15,14 @@ function searchable(text) {
   return text.toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ");
 }
 
+/** Tests whether a text has a word that starts as the query does, so that "male" does not find "female". */
+function finder(query) {
+  const wanted = searchable(query.trim());
+  const boundary = /^[\p{L}\p{N}]/u.test(wanted) ? "(?<![\\p{L}\\p{N}])" : "";
+  const pattern = new RegExp(boundary + wanted.replace(/[.*+?^${}()|[\]\\/]/g, "\\$&"), "u");
+  return (text) => !wanted || pattern.test(searchable(text));
+}
+
 /** The text before, in and after a passage's highlight. Offsets count code points, not UTF-16 units. */
 function pieces({ text, start, end }) {
   const points = Array.from(text);
@@ -70,24 +78,37 @@ const drawer = (() => {
     }
     const divides = (counts) => counts.size > 1 || [...counts.values()][0] < passages.length;
     return [...facets].filter(([, counts]) => divides(counts)).map(([name, counts]) => {
-      const options = [...counts].map(([value, count]) => new Option(`${value} (${formatted(count)})`, value));
+      const options = [...counts.keys()].map((value) => new Option(value, value));
       return element("label", {}, name, element("select", { name }, new Option("All", ""), ...options));
     });
   }
 
   function filter() {
-    const query = searchable(byId("drawer-search").value.trim());
-    const chosen = [...byId("drawer-facets").querySelectorAll("select")].filter((menu) => menu.selectedIndex);
-    const has = (passage, menu) => passage.facets.some(([name, value]) => name === menu.name && value === menu.value);
-    matches = list.passages.filter((passage) =>
-      chosen.every((menu) => has(passage, menu)) &&
-      (!query || searchable(`${passage.text} ${passage.note} ${passage.place}`).includes(query)));
+    const query = byId("drawer-search").value.trim();
+    const menus = [...byId("drawer-facets").querySelectorAll("select")];
+    const chosen = menus.filter((menu) => menu.selectedIndex);
+    const valueIn = (passage, menu) => passage.facets.find(([name]) => name === menu.name)?.[1];
+    const fits = (passage, others) => others.every((menu) => valueIn(passage, menu) === menu.value);
+    const holds = finder(query);
+    const searched = list.passages.filter((passage) => holds(passage.text));
+    matches = searched.filter((passage) => fits(passage, chosen));
+    // Each option says how many it would show, given the search and the other menus.
+    for (const menu of menus) {
+      const counts = new Map();
+      const others = chosen.filter((other) => other !== menu);
+      for (const passage of searched.filter((passage) => fits(passage, others))) {
+        counts.set(valueIn(passage, menu), (counts.get(valueIn(passage, menu)) ?? 0) + 1);
+      }
+      for (const option of [...menu.options].slice(1)) option.text = `${option.value} (${formatted(counts.get(option.value) ?? 0)})`;
+    }
 
     const size = formatted(list.passages.length);
     const whole = list.passages.length < list.total
       ? `A random sample of ${size} from ${formatted(list.total)}. The audit's tables hold them all.`
       : `${size} in all.`;
-    const found = query || chosen.length ? `${formatted(matches.length)} matching. ` : "";
+    const sentences = new Set(matches.map((passage) => `${passage.document} ${passage.offset - passage.start} ${passage.text}`)).size;
+    const within = sentences < matches.length && matches[0].document ? `, in ${formatted(sentences)} sentence${sentences > 1 ? "s" : ""}` : "";
+    const found = query || chosen.length ? `${formatted(matches.length)} matching${within}. ` : "";
     byId("drawer-status").textContent = found + whole;
     byId("drawer-list").replaceChildren();
     if (dialog.open) byId("drawer-body").scrollTop = 0;
@@ -121,6 +142,14 @@ const drawer = (() => {
   byId("drawer-more").addEventListener("click", () => showMore()[0].focus());
   return { data };
 })();
+
+// A link never leads to something that is folded shut.
+document.addEventListener("click", ({ target }) => {
+  const hash = target.closest("a")?.hash;
+  for (let node = hash && byId(decodeURIComponent(hash.slice(1))); node; node = node.parentElement) {
+    if (node.matches("details")) node.open = true;
+  }
+});
 
 // Paper cannot be unfolded.
 addEventListener("beforeprint", () => {

@@ -20,11 +20,16 @@ from evenhand.storage import saved_audit
 
 _FURTHEST = 2_000
 """Characters of a sentence that are kept on each side of a flag."""
+_NEAR = 80
+"""Characters that are kept of the text on each side of that sentence."""
+_FLAG = ("document", "start", "rule")
 
 
 def dictionary_edition(results: DictionaryResults, name: str) -> Edition:
     summary = results.summary
-    flags = results.flags.with_columns(place="headword")
+    flags = results.flags.with_columns(
+        place="headword", dismissed=False, text_before=pl.lit(""), text_after=pl.lit("")
+    )
     return Edition(
         name,
         "dictionary",
@@ -49,7 +54,7 @@ def text_edition(results: Results, name: str) -> Edition:
         _plain(results.settings),
         results.versions,
         findings,
-        pl.concat(map(_flags_in_sentences, results.tables.chunks())),
+        _flags(results),
         len(results.skipped),
         is_corrected=results.corrections is not None,
     )
@@ -100,6 +105,15 @@ def _written(value: object) -> str:
     return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 
+def _flags(results: Results) -> pl.DataFrame:
+    """With those that corrections took away, which are still in the text."""
+    made = results.corrections
+    tables = replace(results.tables, flags=made.original_flags) if made else results.tables
+    flags = pl.concat(map(_flags_in_sentences, tables.chunks()))
+    kept = results.flags.select(pl.struct(_FLAG)).collect().to_series()
+    return flags.with_columns(dismissed=~pl.col("key").is_in(kept.implode()))
+
+
 def _flags_in_sentences(chunk: Chunk) -> pl.DataFrame:
     flags = chunk.read("flags")
     page = pl.lit(in_section(flags, chunk.sections, "page"))
@@ -109,7 +123,13 @@ def _flags_in_sentences(chunk: Chunk) -> pl.DataFrame:
         sentence_start=pl.max_horizontal("sentence_start", pl.col("start") - _FURTHEST),
         sentence_end=pl.min_horizontal("sentence_end", pl.col("end") + _FURTHEST),
     )
+    spans = flags.select("document", "sentence_start", "sentence_end").rows()
     return flags.with_columns(
+        pl.struct(_FLAG).alias("key"),
+        pl.Series(
+            "text_before", [chunk.texts[it][max(at - _NEAR, 0) : at] for it, at, _ in spans], pl.String
+        ),
+        pl.Series("text_after", [chunk.texts[it][at : at + _NEAR] for it, _, at in spans], pl.String),
         pl.col("start", "end") - pl.col("sentence_start"),
         chunk.sentences(flags),
         # A label such as "row 7" or "slide 3" says what it is; a bare one is a page.

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import polars as pl
 
-from evenhand.schema.comparison import COMPARED_FLAGS, FLAG_STATUSES, Compared, Difference
+from evenhand.schema.comparison import COMPARED_FLAGS, NOTABLE_POINTS, Compared, Difference, flag_statuses
 from evenhand.stats.phrasing import change_in_words
 from evenhand.storage import folders
 from evenhand.storage.stored import Layout
@@ -19,6 +19,7 @@ _DIFFERENCES = pl.Schema(
     | dict.fromkeys(("before", "after", "difference"), pl.Float64)
     | {"interval": pl.List(pl.Float64)}
     | dict.fromkeys(("confidence", "p_value", "adjusted_p_value"), pl.Float64)
+    | dict.fromkeys(("balance_before", "balance_after"), pl.String)
 )
 
 
@@ -59,7 +60,7 @@ class Comparison(SavedResult):
 
     @property
     def flags(self) -> pl.DataFrame:
-        """Each flag, with the status "fixed", "new" or "remaining"."""
+        """Each flag, with the status "fixed", "new", "remaining" or "dismissed"."""
         return self._results.flags
 
     @property
@@ -97,15 +98,15 @@ def comparison_of(compared: Compared) -> Comparison:
 def _lines(summary: _Summary) -> Iterator[str]:
     for name, flags in summary.flags.items():
         yield f"{name} against {summary.audits[0]['name']}"
-        clear = [
-            row for row in summary.differences if row["audit"] == name and row["verdict"].startswith("toward")
-        ]
-        for row in clear[:_MOST_LINES]:
+        its = [row for row in summary.differences if row["audit"] == name]
+        told = [row for row in its if row.get("in_words") or row["verdict"].startswith("toward")]
+        told.sort(key=lambda row: (bool(row["by"]), row["measure"] != "distribution", -row.get("shift", 0)))
+        for row in told[:_MOST_LINES]:
             yield f"  {row.get('in_words') or '{measure}: {verdict}'.format_map(row)}"
-        if len(clear) > _MOST_LINES:
-            yield f"  ...and {len(clear) - _MOST_LINES:,} more."
-        if not clear:
-            yield "  No measure changed by more than chance could give."
+        if len(told) > _MOST_LINES:
+            yield f"  ...and {len(told) - _MOST_LINES:,} more."
+        if not told:
+            yield f"  No count of 10 or more changed its balance, or moved by {NOTABLE_POINTS} points."
         yield f"  Flags: {', '.join(f'{count:,} {status}' for status, count in flags.items())}."
 
 
@@ -113,7 +114,8 @@ def _row(item: Difference) -> dict[str, Any]:
     row = {column: getattr(item, column, None) for column in _DIFFERENCES}
     before, after = item.values
     located = dict(zip(("measure", "by", "group", "term"), item.before.identity, strict=True))
-    return row | located | {"before": before, "after": after}
+    balances = {"balance_before": item.before.balance, "balance_after": item.after.balance}
+    return row | located | balances | {"before": before, "after": after}
 
 
 def _summary(compared: Compared) -> dict[str, Any]:
@@ -126,14 +128,17 @@ def _summary(compared: Compared) -> dict[str, Any]:
         "flags": {
             edition.name: {
                 status: compared.flags.filter(audit=edition.name, status=status).height
-                for status in FLAG_STATUSES
+                for status in flag_statuses(compared.flags)
             }
             for edition in compared.editions[1:]
         },
         "differences": [
             _row(item)
             | {"counts_before": item.before.counts, "counts_after": item.after.counts}
-            | {"in_words": f"{item.title}: {change_in_words(item)}" if item.is_clear else None}
+            | {
+                "in_words": f"{item.title}: {change_in_words(item)}" if item.is_notable else None,
+                "shift": item.shift,
+            }
             for item in compared.differences
         ],
     }
