@@ -36,7 +36,7 @@ def small_chunks(monkeypatch):
 def twice(audited):
     """The labels of two editions, in the first of which nobody's gender is known."""
     saved = saved_audit.load(audited)
-    tables = []
+    tables = {}
     for name in chunks.TABLES:
         table = getattr(saved, name)
         draft = table.with_columns(document="draft " + pl.col("document"))
@@ -47,8 +47,8 @@ def twice(audited):
                 "cue": pl.lit(None, pl.String),
             }
             draft = draft.with_columns(person="draft " + pl.col("person"), **unknown)
-        tables.append(pl.concat([draft, table]))
-    return Labels(saved.versions, *tables, [], [])
+        tables[name] = pl.concat([draft, table])
+    return Labels(saved.versions, skipped=[], left_out=[], **tables)
 
 
 def contents(folder):
