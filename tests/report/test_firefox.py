@@ -1,4 +1,4 @@
-"""Playwright cannot drive Debian's Firefox, so a script in a copy of the page uses it and prints what it saw."""
+"""Playwright cannot drive firefox-esr, so a script in a copy of the page uses it and prints what it saw."""
 
 import json
 import os
