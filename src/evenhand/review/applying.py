@@ -11,8 +11,8 @@ from evenhand.review.cells import cast_names, spelled
 from evenhand.review.dismissals import Row, StandingFlags, needs_a_person, needs_no_name
 from evenhand.review.matching import Finder, NoMatch, Reference, Span, plain, with_names
 from evenhand.review.regrouping import leaving_with, with_their_pronouns, with_their_speech
-from evenhand.review.roster import Roster, update
 from evenhand.review.rewrites import Rewrites
+from evenhand.review.roster import Roster, update
 from evenhand.schema.chunks import Tables
 from evenhand.schema.corrections import Correction, Outcome
 from evenhand.schema.mentions import GENDERS
