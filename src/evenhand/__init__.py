@@ -13,6 +13,7 @@ from evenhand.schema.errors import EvenhandError
 if TYPE_CHECKING:
     from evenhand.schema.probe_training import FineTuning
     from evenhand.workflows.audit.result import Audit
+    from evenhand.workflows.audit.reviewing import Review
     from evenhand.workflows.audit.run import audit, audit_texts, remeasure
     from evenhand.workflows.check.result import Check
     from evenhand.workflows.check.run import check, run_check
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from evenhand.workflows.dictionary.result import DictionaryAudit
     from evenhand.workflows.dictionary.run import audit_dictionary
     from evenhand.workflows.extract import extract
+    from evenhand.workflows.preview import preview, size_limit
     from evenhand.workflows.probes.result import Probe
     from evenhand.workflows.probes.run import finetune, probe
     from evenhand.workflows.saved import load, locked
@@ -36,6 +38,7 @@ __all__ = [
     "EvenhandError",
     "FineTuning",
     "Probe",
+    "Review",
     "audit",
     "audit_dictionary",
     "audit_texts",
@@ -45,9 +48,11 @@ __all__ = [
     "finetune",
     "load",
     "locked",
+    "preview",
     "probe",
     "remeasure",
     "run_check",
+    "size_limit",
 ]
 
 _MODULES = {
@@ -57,6 +62,7 @@ _MODULES = {
     "DictionaryAudit": "workflows.dictionary.result",
     "FineTuning": "schema.probe_training",
     "Probe": "workflows.probes.result",
+    "Review": "workflows.audit.reviewing",
     "audit": "workflows.audit.run",
     "audit_dictionary": "workflows.dictionary.run",
     "audit_texts": "workflows.audit.run",
@@ -66,9 +72,11 @@ _MODULES = {
     "finetune": "workflows.probes.run",
     "load": "workflows.saved",
     "locked": "workflows.saved",
+    "preview": "workflows.preview",
     "probe": "workflows.probes.run",
     "remeasure": "workflows.audit.run",
     "run_check": "workflows.check.run",
+    "size_limit": "workflows.preview",
 }
 
 

@@ -8,7 +8,7 @@ import evenhand
 PACKAGE = Path(evenhand.__file__).parent
 STAGES = {"reading", "people", "measures", "rules", "review", "report"}
 WORKFLOWS = {"workflows"}
-FACES = {"cli", "__init__"}
+FACES = {"cli", "app", "__init__"}
 ENTRANCES = {
     "people.merging",  # These two need no model.
     "people.stitching",
@@ -80,3 +80,7 @@ def test_only_the_probes_import_torch():
 def test_the_command_line_calls_only_the_public_api():
     inside = {name for part, _, _, name in BETWEEN_PARTS if part == "cli"}
     assert inside <= {"english.plurals", "english.assets", "app"}
+
+
+def test_the_app_calls_only_the_public_api_and_the_reports_templates():
+    assert {name for part, _, _, name in BETWEEN_PARTS if part == "app"} <= {"report", "english.assets"}

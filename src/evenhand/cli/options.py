@@ -39,6 +39,9 @@ def _names(flag: str, metavar: str, help: str) -> Any:
 TextColumns = Annotated[
     list[str] | None, _names("--text-column", "NAME", "A column of a table that holds text to read.")
 ]
+IdColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The column of a table that holds each item's id.")
+]
 Include = Annotated[
     list[str] | None,
     _names("--include", "PART", "Read a part that is left out by default, such as index."),

@@ -11,6 +11,7 @@ from evenhand.reading.formats import READABLE_SUFFIXES, blaming, format_of
 from evenhand.reading.language import Foreign, not_english, other_language
 from evenhand.reading.ocr import Picture, Recognise, Scan, recognise
 from evenhand.reading.package import Package
+from evenhand.reading.previewing import Sheet, sheets_of, size_limit
 from evenhand.reading.source import MAX_FILE_BYTES, Source, Unreadable, check_size, suffix_of, within_memory
 from evenhand.reading.tables import tables_of
 from evenhand.reading.tables.table import Row, Table
@@ -28,6 +29,7 @@ __all__ = [
     "Recognise",
     "Row",
     "Scan",
+    "Sheet",
     "Source",
     "Table",
     "Unreadable",
@@ -41,6 +43,8 @@ __all__ = [
     "read_text",
     "reader",
     "recognise",
+    "sheets_of",
+    "size_limit",
 ]
 
 Reader = Callable[[Recognise | None], Iterator[Result]]

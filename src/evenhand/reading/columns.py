@@ -122,8 +122,8 @@ def columns_of_another_sheet(table: Table) -> list[str]:
         return []
 
 
-def layout_of(table: Table, text: Sequence[str]) -> Layout:
-    identifier = table.find(*_IDS) or table.find(
+def layout_of(table: Table, text: Sequence[str], id_column: str | None = None) -> Layout:
+    identifier = table.find(*filter(None, [id_column]), *_IDS) or table.find(
         *(name for name in _LOOSE_IDS if field_name(name) not in text)
     )
     asks = any(_role(name) in ("stem", "question") for name in text)

@@ -26,7 +26,7 @@ def write_page(
 
 
 def write_template(path: Path, template: str, **context: Any) -> None:
-    text = _environment().get_template(template).render(context)
+    text = environment().get_template(template).render(context)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(filters.writable(text), encoding="utf-8", newline="\n")
 
@@ -42,16 +42,17 @@ def _script_data(value: object) -> Markup:
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    """The templates, with their filters. The app's own pages are drawn with these too."""
+    made = Environment(
         loader=PackageLoader("evenhand.report"),
         autoescape=True,
         undefined=StrictUndefined,
         lstrip_blocks=True,  # trim_blocks would join a sentence to the one on the next line
         auto_reload=False,
     )
-    environment.globals.update(static=_static, colours=COLOURS, chance=CHANCE, enumerate=enumerate)
-    environment.filters.update(
+    made.globals.update(static=_static, colours=COLOURS, chance=CHANCE, enumerate=enumerate)
+    made.filters.update(
         number=filters.number,
         plural=plural,
         percent=filters.percent,
@@ -63,4 +64,4 @@ def _environment() -> Environment:
         caveat=caveat,
         script_data=_script_data,
     )
-    return environment
+    return made

@@ -18,3 +18,8 @@ def write_report(results: Results, folder: Path) -> None:
     write_workbook(folder / "findings.xlsx", audit_sheets(results, excerpts))
     if len(excerpts.mentions):
         write_charts(folder, dict(page.figures.named()))
+
+
+def write_audit_page(results: Results, folder: Path) -> None:
+    """Write report.html alone."""
+    AuditPage(results, Excerpts(results)).write(folder / "report.html")

@@ -1,8 +1,11 @@
 """The cells of the sheets that reviewers fill in, as they type them and as spreadsheets save them."""
 
+import csv
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import astuple
 from difflib import get_close_matches
+from pathlib import Path
 
 from evenhand.schema.corrections import COLUMNS, Correction
 from evenhand.schema.errors import EvenhandError
@@ -55,6 +58,11 @@ def offset(cell: str) -> str | None:
     """The digits of a whole number that a spreadsheet may show as 12,345 or 12345.0. None for other text."""
     digits = re.sub(r"[,.]0{1,2}$|[\s,.'’]", "", cell.strip())
     return digits if re.fullmatch("[0-9]*", digits) else None
+
+
+def write_corrections(corrections: Iterable[Correction], path: Path) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([COLUMNS, *(map(protect, astuple(row)) for row in corrections)])
 
 
 def parse_corrections(rows: Rows, file: str) -> list[tuple[int, Correction]]:

@@ -37,6 +37,8 @@ class Settings:
     """A split is about even up to this many points either side of 50%."""
     categories: str | None = None
     """A table of rules that come before ours in sorting activities and traits."""
+    id_column: str | None = None
+    """The column of a table that holds each item's id, where its name is not a usual one."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.even_band < 50:

@@ -26,7 +26,9 @@ from evenhand.schema.paths import storable
 
 FORMAT_VERSION = 1
 SUMMARY = "audit.json"
+REVIEW = ".evenhand-review"
 
+_OURS = ".evenhand-"
 _STAGING = ".evenhand-writing-"
 _READY = ".evenhand-ready"
 _WORK = ".evenhand-work"
@@ -45,7 +47,38 @@ _ADVICE = {
     errno.ELOOP: "Give a folder in place of a link that leads back to itself.",
 }
 _LONGEST_NAME_BYTES = 255
+_LONGEST_WAIT_SECONDS = 120
 _held: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
+
+
+class InUse(EvenhandError):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(f"another run of Evenhand is using {folder}. Wait for it, or give another folder.")
+
+
+@contextmanager
+def briefly(folder: Path, wait: bool) -> Iterator[None]:
+    """`working` for a few seconds, which another run waits out where it would else be refused."""
+    if not os.access(folder, os.W_OK):
+        yield
+        return
+    with explained(folder):
+        (folder / REVIEW).mkdir(exist_ok=True)
+    with _turn(folder, wait), working(folder):
+        yield
+
+
+@contextmanager
+def _turn(folder: Path, wait: bool = True) -> Iterator[None]:
+    with ExitStack() as stack:
+        if (folder / REVIEW).is_dir():
+            turn = FileLock(Path(os.path.realpath(folder), REVIEW, "turn.lock"), is_singleton=True)
+            with explained(folder):
+                try:
+                    stack.enter_context(turn.acquire(_LONGEST_WAIT_SECONDS if wait else 0))
+                except Timeout:
+                    raise InUse(folder) from None
+        yield
 
 
 @contextmanager
@@ -59,7 +92,8 @@ def working(folder: Path, kind: str | None = None) -> Iterator[Path]:
     with ExitStack() as stack:
         with explained(folder):
             if work not in _held.get():
-                stack.enter_context(_lock(folder, work))
+                with _turn(folder):
+                    stack.enter_context(_lock(folder, work))
             _finish(folder)
             if kind:
                 _check_contents(folder, kind)
@@ -78,9 +112,7 @@ def _lock(folder: Path, work: Path) -> Iterator[None]:
         try:
             undo.enter_context(FileLock(work / _LOCK).acquire(blocking=False))
         except Timeout:
-            raise EvenhandError(
-                f"another run of Evenhand is using {folder}. Wait for it, or give another folder."
-            ) from None
+            raise InUse(folder) from None
         undo.callback(_quietly, (work / _LOCK).unlink)  # Windows removes it on release instead
         shutil.rmtree(work / _SCRATCH, ignore_errors=True)  # what a killed run left
         (work / _SCRATCH).mkdir()
@@ -177,7 +209,7 @@ def writing(folder: Path, kind: str, summary: Mapping[str, Any]) -> Iterator[Pat
 
 
 def _check_contents(folder: Path, kind: str) -> None:
-    names = {path.name for path in folder.iterdir() if not path.name.startswith((_STAGING, _WORK))}
+    names = {path.name for path in folder.iterdir() if not path.name.startswith(_OURS)}
     if not names - _LEFT_BY_FILE_MANAGERS:
         return
     if SUMMARY not in names:

@@ -1,6 +1,7 @@
 """What every workflow's result has in common: a folder to save it to, load it from and lock."""
 
 import os
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -50,9 +51,19 @@ class SavedResult(ABC):
                 stored.write_table(staging, name, table)
             self._write_report(staging)
 
+    def to_html(self) -> str:
+        """The page that `save` writes as report.html."""
+        with folders.explained(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory() as folder:
+            self._write_page(Path(folder))
+            return Path(folder, "report.html").read_text(encoding="utf-8")
+
     @abstractmethod
     def _write_report(self, folder: Path) -> None:
         """The page and its exports: the workbook and the charts."""
+
+    def _write_page(self, folder: Path) -> None:
+        """At least the page. A result with slow exports leaves them out."""
+        self._write_report(folder)
 
     def _summary(self) -> Mapping[str, Any]:
         return stored.dump_summary(self._results.summary)

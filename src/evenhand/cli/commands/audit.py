@@ -17,6 +17,7 @@ def command(
     paths: options.Paths,
     output: options.Output,
     text_columns: options.TextColumns = None,
+    id_column: options.IdColumn = None,
     include: options.Include = None,
     ocr: options.Ocr = None,
     encoding: options.Encoding = None,
@@ -52,6 +53,7 @@ def command(
     """
     flags = options.given(
         text_columns=text_columns,
+        id_column=id_column,
         include=include,
         ocr=ocr,
         encoding=encoding,

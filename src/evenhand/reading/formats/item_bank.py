@@ -23,11 +23,16 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     tables = tables_of(source, lambda name: name in chosen or columns.is_item_column(name))
     filled = [table for table in tables if table.rows]
     try:
-        text_columns = _text_columns(filled, settings.text_columns, source.is_alone)
+        text_columns = text_columns_of(filled, settings.text_columns, source.is_alone)
     except Unreadable as error:
         raise Unreadable(
             next((table.problems[0] for table in tables if table.problems), str(error))
         ) from None
+    wanted = settings.id_column
+    if wanted and source.is_alone and filled and not any(table.find(wanted) for table in filled):
+        raise Unreadable(
+            f"has no column {wanted!r}; give --id-column one of {columns.list_columns(filled[0])}"
+        )
     for table in tables:
         yield from (Skipped(source.path, problem) for problem in table.problems[:_MOST_PROBLEMS_LISTED])
         if (more := len(table.problems) - _MOST_PROBLEMS_LISTED) > 0:
@@ -35,7 +40,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     passages = Passages()
     for table, text in zip(filled, text_columns, strict=True):
         if text and not table.is_hidden:
-            yield from _items(source, table, columns.layout_of(table, text), passages)
+            yield from _items(source, table, columns.layout_of(table, text, settings.id_column), passages)
         else:
             words = sum(column.total for column in table.words.values())
             yield LeftOut(source.path, "hidden sheet" if table.is_hidden else "sheet", table.name, words)
@@ -45,7 +50,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
         )
 
 
-def _text_columns(tables: Sequence[Table], chosen: Sequence[str], is_alone: bool) -> list[list[str]]:
+def text_columns_of(tables: Sequence[Table], chosen: Sequence[str], is_alone: bool) -> list[list[str]]:
     """Each table's text columns. A sheet of notes or codes has none."""
     missing = [name for name in chosen if not any(table.find(name) for table in tables)]
     # Among several files, a missing name may be meant for another.

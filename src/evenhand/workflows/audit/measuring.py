@@ -70,10 +70,10 @@ def remeasure(
     scratch: Path | None = None,
 ) -> Results:
     """Measures again from the original labels. `corrections` replace earlier ones, which None keeps."""
+    if corrections is None:
+        corrections = rows_of(results)
     if earlier := results.corrections:
         results = replace(results, mentions=earlier.original_mentions, flags=earlier.original_flags)
-        if corrections is None:
-            corrections = [(outcome.row, outcome.correction) for outcome in earlier.outcomes]
     settings = checked(settings, results.tables.columns)
     space = Scratch(scratch, in_memory=results.tables.is_small)
     original = _measured(replace(results, settings=settings, corrections=None), space)
@@ -95,17 +95,34 @@ def _check_replacement(earlier: Corrections, later: Corrections) -> None:
         )
 
 
+def rows_of(results: Results) -> list[tuple[int, Correction]]:
+    return [(it.row, it.correction) for it in results.corrections.outcomes] if results.corrections else []
+
+
+def uncorrected(results: Results, scratch: Path | None = None) -> Results:
+    return remeasure(results, results.settings, [], scratch) if results.corrections else results
+
+
 def corrected(
-    original: Results, corrections: Sequence[tuple[int, Correction]], scratch: Path | None
+    original: Results,
+    corrections: Sequence[tuple[int, Correction]],
+    scratch: Path | None,
+    latest: Results | None = None,
 ) -> Results:
-    """`original` is measured already, and has no corrections."""
+    """`original` is measured already, and has no corrections.
+
+    `latest` is the same audit under other corrections. Its findings serve if only the flags differ.
+    """
     if not corrections:
         return original
     space = Scratch(scratch, in_memory=original.tables.is_small)
     mentions, flags, outcomes = review.apply_corrections(
         corrections, original.tables, space, original.settings.name_guess
     )
-    results = _measured(replace(original, mentions=mentions, flags=flags), space)
+    if latest and latest.mentions.collect().equals(mentions.collect()):
+        results = replace(latest, flags=flags)
+    else:
+        results = _measured(replace(original, mentions=mentions, flags=flags), space)
     changes = review.changed_findings(original.findings, results.findings)
     return replace(results, corrections=Corrections(outcomes, changes, original.mentions, original.flags))
 
@@ -136,6 +153,15 @@ def _with_speakers(tables: Tables, space: Scratch) -> pl.LazyFrame:
 
 def read_corrections(path: Path) -> list[tuple[int, Correction]]:
     return review.parse_corrections(read_sheet(path, review.CORRECTION_HEADERS), str(path))
+
+
+def read_either(path: Path) -> list[tuple[int, Correction]]:
+    """Corrections or a cast list, whichever the header says."""
+    from evenhand import reading
+
+    tables = reading.read_tables(path, expect=(*review.CORRECTION_HEADERS, *review.CAST_HEADERS))
+    is_cast = any(table.find("name") and not table.find("action") for table in tables)
+    return read_rows(None, path) if is_cast else read_corrections(path)
 
 
 def read_rows(

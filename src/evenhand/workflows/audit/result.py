@@ -14,9 +14,10 @@ from evenhand.schema.chunks import height
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.paths import PathLike, as_path, storable
 from evenhand.schema.progress import log
-from evenhand.storage import folders, frames, saved_audit
+from evenhand.storage import amendments, folders, frames, saved_audit
 from evenhand.workflows.saved import SavedResult
 
+_LEFT_OUT = {"source": str, "kind": str, "heading": str, "words": int}
 _COPIES = {"source": str, "path": str, "placed": int, "unplaced": list[str], "problem": str}
 
 
@@ -89,6 +90,12 @@ class Audit(SavedResult):
         return frames.skipped_table(self._results.skipped)
 
     @property
+    def left_out(self) -> pl.DataFrame:
+        """The parts that were read and set aside on purpose, such as an index."""
+        rows = [(part.source, part.kind, part.heading, part.words) for part in self._results.left_out]
+        return pl.DataFrame(rows, schema=_LEFT_OUT, orient="row")
+
+    @property
     def corrections(self) -> pl.DataFrame:
         """Each row of the corrections applied, whether it matched, and what it changed."""
         corrections = self._results.corrections
@@ -114,6 +121,14 @@ class Audit(SavedResult):
 
         rows = measuring.read_corrections(as_path(corrections))
         return Audit(measuring.remeasure(self._results, self._results.settings, rows))
+
+    def write_corrections(self, file: PathLike) -> None:
+        """Write the corrections in force as a CSV file, to apply to another edition."""
+        from evenhand import review
+
+        path, made = as_path(file), self._results.corrections
+        with folders.explained(path.parent):
+            review.write_corrections([it.correction for it in made.outcomes] if made else [], path)
 
     @property
     def warnings(self) -> list[str]:
@@ -166,6 +181,11 @@ class Audit(SavedResult):
 
         write_report(self._results, folder)
 
+    def _write_page(self, folder: Path) -> None:
+        from evenhand.report import write_audit_page
+
+        write_audit_page(self._results, folder)
+
     def _summary(self) -> Mapping[str, Any]:
         return saved_audit.summarise(self._results)
 
@@ -174,4 +194,14 @@ class Audit(SavedResult):
 
     @classmethod
     def _load(cls, folder: Path) -> Self:
-        return cls(saved_audit.load(folder))
+        waiting = amendments.read(folder).waiting
+        results = saved_audit.load(folder)
+        if waiting:
+            from evenhand.workflows.audit import measuring
+
+            rows, scratch = (
+                amendments.applied(measuring.rows_of(results), waiting),
+                folders.scratch_of(folder),
+            )
+            results = measuring.corrected(measuring.uncorrected(results, scratch), rows, scratch)
+        return cls(results)

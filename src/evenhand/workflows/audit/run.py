@@ -16,7 +16,7 @@ from evenhand.schema.paths import PathLike, as_path, as_paths, storable
 from evenhand.schema.progress import Progress, log, unwatched
 from evenhand.schema.settings import Settings
 from evenhand.schema.settings_file import announced_settings, choices
-from evenhand.storage import folders, saved_audit
+from evenhand.storage import amendments, folders, saved_audit
 from evenhand.workflows.audit import measuring
 from evenhand.workflows.audit.result import Audit
 from evenhand.workflows.saved import load, locked
@@ -100,14 +100,14 @@ def remeasure(
     path, chosen = as_path(folder), choices(settings)
     if fixed := sorted(chosen.keys() - _OF_MEASURING):
         raise EvenhandError(f"{fixed[0]} cannot be changed in a saved audit. Audit the text again with it.")
-    with locked(path):
+    with locked(path), amendments.taken_in(path) as waiting:
         saved = load(path)
         if isinstance(saved, Audit):
             results = saved._results
-            rows = measuring.read_rows(corrections, cast, results.corrections)
+            rows = amendments.applied(measuring.read_rows(corrections, cast, results.corrections), waiting)
             with folders.explained(path):
                 settled = replace(results.settings, **chosen)
-                _replace(path, measuring.remeasure(results, settled, rows, folders.scratch_of(path)))
+                _replace(path, measuring.remeasure(results, settled, rows, folders.scratch_of(path)), waiting)
         elif saved._KIND == "comparison":
             raise EvenhandError(f"{path} holds a comparison, not an audit. Compare its audits again.")
         elif corrections is not None or cast is not None or chosen:
@@ -133,18 +133,21 @@ def _audit(
         if output is None or work is None:
             return Audit(auditing.audit(read, settings, workers, rows, progress))
         folder = as_path(output)
-        with folders.explained(folder):
-            results = auditing.audit(
-                read, settings, workers, rows, progress, work, folders.scratch_of(folder)
-            )
-        progress("Writing the report", 0, None)
-        _replace(folder, results)
+        with amendments.taken_in(folder) as waiting:
+            rows = amendments.applied(rows, waiting)
+            with folders.explained(folder):
+                results = auditing.audit(
+                    read, settings, workers, rows, progress, work, folders.scratch_of(folder)
+                )
+            progress("Writing the report", 0, None)
+            _replace(folder, results, waiting)
         del results  # a large audit's findings need not be in memory twice
     return Audit._load(folder)
 
 
-def _replace(folder: Path, results: Results) -> None:
-    earlier = saved_audit.saved_corrections(folder)
+def _replace(folder: Path, results: Results, waiting: list[amendments.Amendment]) -> None:
+    saved = list(enumerate(saved_audit.saved_corrections(folder)))
+    earlier = [row for _, row in amendments.applied(saved, waiting)]
     Audit(results).save(folder)
     outcomes = results.corrections.outcomes if results.corrections else []
     if undone := set(earlier) - {outcome.correction for outcome in outcomes}:
