@@ -23,7 +23,7 @@ TAB = Tab("Take away", "taking.show", is_shown=lambda desk: desk.kind in KINDS)
 
 @blueprint.get("/take")
 def show() -> str:
-    sources = desk().audit.documents["source"].unique() if desk().kind == "audit" else []
+    sources = desk().audit.documents["source"].to_list() if desk().kind == "audit" else []
     return render(
         "taking.html",
         suffixes={Path(source).suffix.lower() for source in sources},

@@ -22,6 +22,9 @@ class Review:
     The audit is held in memory.
     """
 
+    _audit: Audit
+    _loaded: tuple[int, int] | None
+
     def __init__(self, folder: PathLike) -> None:
         self._folder = as_path(folder).absolute()
         self._mutex = threading.RLock()
