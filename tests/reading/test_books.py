@@ -191,3 +191,14 @@ def test_libreoffice_copies_hold_the_same_words(files, prose, tmp_path_factory, 
     assert (
         files.read_paths(source.with_suffix(f".{suffix}")).document.text.split() == source.read_text().split()
     )
+
+
+def test_a_style_may_hide_text_and_a_fraction_keeps_its_bar(files):
+    half = "<w:f><w:num>{}</w:num><w:den>{}</w:den></w:f>".format(run("1"), run("4"))
+    data = word(paragraph(run("She ate ") + half + run(" of it.")), paragraph("He knows.", "Key"))
+    style = b'<w:style w:styleId="Key"><w:rPr><w:vanish/></w:rPr></w:style></w:styles>'
+
+    def add_style(members):
+        members["word/styles.xml"] = members["word/styles.xml"].replace(b"</w:styles>", style)
+
+    assert files.read("a.docx", files.with_members(data, add_style)).paragraphs == ["She ate 1/4 of it."]

@@ -284,3 +284,33 @@ def test_a_page_that_is_a_picture_is_no_failure(files, prose):
     read = files.read("a.pdf", pdf([flowed(prose(1)[0], 56, 600, 90), []], prepare), ocr="never")
     assert not read.skipped
     assert [(part.kind, part.heading) for part in read.left_out] == [("pictures", "page 2")]
+
+
+def test_a_paragraph_at_a_pages_edge_is_no_running_head(files):
+    """Its numbers may keep step with the pages, and its last line may be level with the page's number."""
+    pages = [
+        [
+            (72, 740, f"{name} ate {number} slices of the bread and gave the rest to"),
+            (72, 728, f"her {thing}."),
+            (72, 500, "They all went home."),
+            (72, 72, f"Name the river that runs past the {thing} of the Western"),
+            (72, 60, f"{name} Hills"),
+            (30, 60, str(number + 40)),
+        ]
+        for number, (name, thing) in enumerate([("Ada", "son"), ("Bo", "aunt"), ("Cy", "cat"), ("Di", "hen")])
+    ]
+    read = files.read("a.pdf", pdf(pages))
+    assert read.document.text.count("slices") == read.document.text.count("Hills") == 4
+    assert [part.words for part in read.left_out] == [4]
+
+
+def test_bubbles_stored_across_the_page_and_miscoded_quotation_marks(files):
+    left = centred(["Sir told us that Meena", "Rao built the old", "bridge here."], 150, 600)
+    right = centred(["Look at that,", "Aditi, it is the tall", "Red Fort."], 400, 606)
+    page = [line for pair in zip(right, left, strict=True) for line in pair]
+    read = files.read("a.pdf", pdf([[*page, (72, 400, "ìIt is Ramís,î said Zoë García.")]]))
+    assert sorted(read.paragraphs) == [
+        "Look at that, Aditi, it is the tall Red Fort.",
+        "Sir told us that Meena Rao built the old bridge here.",
+        "“It is Ram’s,” said Zoë García.",
+    ]

@@ -216,3 +216,33 @@ def test_each_of_several_files_may_have_its_own_text_column(files):
     paths = files.write("a.csv", "id,one\n1,She ran."), files.write("b.csv", "id,two\n2,He sat.")
     assert files.read_paths(*paths, text_columns=("one", "two")).texts == {"1": "She ran.", "2": "He sat."}
     assert "'two'" in files.refusal("a.csv", "id,one\n1,She ran.", text_columns=("one", "two"))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,question,answers\n1,Who rows the boat?,her aunt|his son\n",
+        "id,Question - max 120 characters,Answer 1 - max 75 characters,Answer 2 - max 75 characters\n"
+        "1,Who rows the boat?,her aunt,his son\n",
+        "id,stem,option\n1,Who rows the boat?,her aunt\n1,Who rows the boat?,his son\n",
+        "id,stem,option\n1,Who rows the boat?,her aunt\n,,his son\n",
+        "id,stem,option_a,rationale\n1,Who rows the boat?,her aunt,his son\n",
+    ],
+)
+def test_options_and_short_rationales_are_never_taken_for_labels(files, table):
+    assert files.read("a.csv", table).texts == {"1": "Who rows the boat?\n\nher aunt\n\nhis son"}
+
+
+def test_a_first_item_with_no_full_stop_is_no_header(files):
+    assert len(files.read("a.csv", "1,Name the queen\n2,She has two pens. Whose are they?\n").documents) == 2
+
+
+def test_a_formula_with_no_saved_value_is_listed(files):
+    rows = [["id", "text"], [1, "She ran."], [2, '=B2&" Why?"']]
+    (skipped,) = files.read("a.xlsx", as_xlsx({"Items": rows})).skipped
+    assert skipped.reason.startswith("row 3 has a formula with no saved value in column B")
+
+
+def test_signs_in_a_cell_of_html_are_not_tags(files):
+    read = files.read("a.csv", "text\n<p>If n<m then she wins and m>k.</p>\n")
+    assert read.document.text == "If n<m then she wins and m>k."

@@ -271,3 +271,21 @@ def test_a_hyphen_at_a_line_end_stays_only_in_a_compound(files):
     assert files.read("a.txt", text).document.text == (
         "The policeman met his mother-in-law, a hard-working Anglo-Saxon. Working is hard, she explained."
     )
+
+
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        "Her brother is a ........ 1\n\nShe counts: 3, 6, 9, ........ 12\n\nHe sat on the ........ 14",
+        "The teacher reads out “all rights reserved” and asks the girls what he means.",
+        "# Sources\n\nSource A: A miner's wife, 1926. Women do the work that nobody counts.",
+        "---\nTom: I am the captain.\n\nAda rows the boat for him.\n---",
+    ],
+)
+def test_a_lesson_that_looks_like_front_matter_is_read(files, lesson):
+    assert not files.read("a.md", f"{lesson}\n\nThat is all.").left_out
+
+
+def test_a_committee_is_not_the_books_cast(files):
+    members = "".join(f"{name} Rao, Professor, Delhi University\n\n" for name in ("Anil", "Sita", "Ravi"))
+    assert files.read("a.txt", f"Members\n\n{members}She ran home.").paragraphs == ["She ran home."]

@@ -20,7 +20,8 @@ _ROLES = {
     "question": re.compile(rf"{_OF}(question|leadin){_WORDING}"),
     "option": re.compile(
         rf"{_OF}(answer|response)?(option|opt|choice|distract[oe]r|alternative|foil)s?{_LABEL}?(text)?"
-        rf"|(wrong|incorrect)answers?{_LABEL}?|(answer|response)s?{_LABEL}(?<!answers)|[a-h]"
+        rf"|(wrong|incorrect)answers?{_LABEL}?|(answer|response)s?{_LABEL}(?<!answers)"
+        r"|statement\d+|[a-h]"
     ),
     "feedback": re.compile(
         rf"(general|correct|incorrect|wrong|right|item|question|answers?|options?|choices?|key|worked)*"

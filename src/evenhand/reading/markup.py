@@ -265,6 +265,8 @@ class Walker:
     def _add_preformatted(self, element: Element) -> None:
         context = self._contexts[-1]
         kind = "code" if any(name_of(child) == "code" for child in element) else context.kind
+        for line_break in element.iter("{*}br"):
+            line_break.text = "\n"
         for block in paragraphs(text_of(element), context.line or 1):
             self.blocks.append(replace(context.block(block.text, self.page), kind=kind, line=block.line))
 

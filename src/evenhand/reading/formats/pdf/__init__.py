@@ -17,7 +17,7 @@ from evenhand.reading.formats.pdf.chapters import Chapters
 from evenhand.reading.formats.pdf.furniture import remove_furniture
 from evenhand.reading.formats.pdf.headings import rank_headings
 from evenhand.reading.formats.pdf.order import in_reading_order
-from evenhand.reading.formats.pdf.page import Page, read_page, usual_type
+from evenhand.reading.formats.pdf.page import Page, mend_quotation_marks, read_page, usual_type
 from evenhand.reading.formats.pdf.paragraphs import Paragraph, blocks_of, find_paragraphs
 from evenhand.reading.formats.pdf.scans import read_scans
 from evenhand.reading.rejoining import Vocabulary
@@ -41,6 +41,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
         labels = [clean(document.get_page_label(index)) for index in range(len(document))]
         outline = _outline(document)
         yield from read_scans(source, document, pages, settings)
+    mend_quotation_marks(pages)
     body_size, pitch = usual_type(pages)
     furniture = remove_furniture(pages, body_size, pitch)
     # Many programs label every page with its position, whatever is printed on it.
@@ -74,6 +75,8 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
         yield replace(result, scanned=scanned) if isinstance(result, Document) else result
     if furniture and blocks:
         yield LeftOut(source.path, RUNNING, None, furniture)
+    if outside := sum(page.words_outside for page in pages):
+        yield LeftOut(source.path, "text outside the page", None, outside)
 
 
 def _open(source: Source) -> Any:

@@ -36,11 +36,26 @@ def boxes_of(pieces: Sequence[Line], pitch: float) -> list[Box]:
     boxes: list[Box] = []
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         if boxes and _is_below(boxes, line, following, pitch):
-            boxes[-1].lines.append(line)
+            line.box = boxes[-1]
         else:
-            boxes.append(Box([line]))
-        line.box = boxes[-1]
+            line.box = next((box for box in boxes[-5:-1] if _is_centred_below(box.lines[-1], line)), None)
+        if line.box is None:
+            line.box = Box([])
+            boxes.append(line.box)
+        line.box.lines.append(line)
     return boxes
+
+
+def _is_centred_below(last: Line, line: Line) -> bool:
+    """Bubbles that stand side by side may be stored line by line, across the page."""
+    return (
+        abs(line.centre - last.centre) < 0.6 * line.size
+        and abs(line.left - last.left) > 0.1 * line.size
+        and 0.8 * line.size < line.baseline - last.baseline < 1.55 * line.size
+        and last.is_same_type(line)
+        and not (last.is_bold or SENTENCE_END.search(last.text))
+        and bool(re.search(r" [A-Za-z]{2,},?$", last.text))
+    )
 
 
 def _printed_once(pieces: Sequence[Line]) -> list[Line]:

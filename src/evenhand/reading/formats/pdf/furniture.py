@@ -33,6 +33,8 @@ class _Candidate:
     slot: int
     """Its distance from the top edge or, when negative, from the bottom edge."""
     is_apart: bool
+    in_text: list[Line]
+    """Those of `lines` that stand close above or below a line in the same type, as in a paragraph."""
 
     @property
     def wording(self) -> str:
@@ -60,28 +62,38 @@ def remove_furniture(pages: Sequence[Page], body_size: float, pitch: float) -> i
         for _, numbering in candidate.page_numbers():
             numberings[numbering].add(candidate.page)
     least = 2 if len(pages) < 6 else 3
+    in_step = list(_numbers_in_step(pages))
+    # A sum or an exercise's number may keep step with a few pages, but the page numbers do with more.
+    best: Counter[int] = Counter({index: len(in_step) for index, _ in in_step})
+    for candidate in candidates:
+        support = (len(numberings[numbering]) for _, numbering in candidate.page_numbers())
+        best[candidate.page] = max(best[candidate.page], *support, 0)
     running = set()
+    removed: set[int] = set()
     numbered: set[int] = set()
     for candidate in candidates:
         is_bare = bool(_NUMBER_ALONE.fullmatch(candidate.text))
+        needed = min(2, len(pages)) if is_bare else max(least, best[candidate.page] / 2)
         numbers = [
             (len(numberings[numbering]), number)
             for number, numbering in candidate.page_numbers()
-            if len(numberings[numbering]) >= (min(2, len(pages)) if is_bare else least)
+            if len(numberings[numbering]) >= needed
         ]
         # With one question to a page, "7. The nurse put on her" keeps step with the page number.
         if numbers and (is_bare or (candidate.is_apart and not LIST_MARKER.match(candidate.text))):
             pages[candidate.page].label = max(numbers)[1]
             numbered.add(candidate.page)
             running.add(id(candidate))
-        elif _recurs(
-            candidate, pages_by_wording[candidate.wording], least if candidate.is_apart else 2 * least
-        ):
+        alike = pages_by_wording[candidate.wording]
+        if _recurs(candidate, alike, least if candidate.is_apart else 2 * least, is_numbered=bool(numbers)):
             running.add(id(candidate))
+            removed.update(map(id, candidate.lines))
     _add_rest_of_slots(candidates, running)
-    removed = {id(line) for candidate in candidates if id(candidate) in running for line in candidate.lines}
+    for candidate in candidates:  # A line of a paragraph goes only if its own words recur.
+        if id(candidate) in running:
+            removed.update(id(line) for line in candidate.lines if line not in candidate.in_text)
     removed |= _repeated_slanted_lines(pages, least)
-    for index, line in _numbers_in_step(pages):
+    for index, line in in_step:
         pages[index].label = line.text
         numbered.add(index)
         removed.add(id(line))
@@ -138,21 +150,32 @@ def _in_margins(page: Page, index: int, body_size: float, pitch: float) -> Itera
                 not is_bare and (is_heading or is_sentence or is_alone or (depth and not is_apart))
             ):
                 break
-            yield _Candidate(index, band, text, round(band[0].baseline - edge), is_apart)
+            around = [line for other in inwards[: depth + 3] if other is not band for line in other]
+            in_text = [line for line in band if any(_is_in_text(line, other, pitch) for other in around)]
+            yield _Candidate(index, band, text, round(band[0].baseline - edge), is_apart, in_text)
 
 
-def _recurs(candidate: _Candidate, alike: list[_Candidate], least: int) -> bool:
-    """Whether the same words stand in the same place on nearby pages. "Unit 4" and "Unit 5" differ."""
+def _is_in_text(line: Line, other: Line, pitch: float) -> bool:
+    return (
+        not _NUMBER_ALONE.fullmatch(line.text)
+        and line.is_same_type(other)
+        and abs(line.baseline - other.baseline) < 1.2 * max(pitch, 1.2) * line.size
+        and line.left < other.right
+        and other.left < line.right
+        and count_words(f"{line.text} {other.text}") > 6
+    )
+
+
+def _recurs(candidate: _Candidate, alike: list[_Candidate], least: int, is_numbered: bool) -> bool:
+    """Whether the same words stand in the same place on nearby pages, but for the page's own number."""
     at = bisect_left(alike, candidate.page, key=lambda other: other.page)
+    may_differ = is_numbered and candidate.wording and not CHAPTER_LABEL.fullmatch(candidate.text)
     nearby = {
         other.page
         for other in alike[max(0, at - 4 * least) : at + 4 * least]
         if abs(other.slot - candidate.slot) <= 3
         and abs(other.page - candidate.page) <= _NEARBY_PAGES * (least - 1)
-        and (
-            other.text == candidate.text
-            or (candidate.wording and not CHAPTER_LABEL.fullmatch(candidate.text))
-        )
+        and (other.text == candidate.text or may_differ)
     }
     return len(nearby) >= least
 
@@ -160,11 +183,15 @@ def _recurs(candidate: _Candidate, alike: list[_Candidate], least: int) -> bool:
 def _add_rest_of_slots(candidates: Sequence[_Candidate], running: set[int]) -> None:
     """A short chapter's title runs on too few pages to recur, but stands where the other heads do."""
     everything = Counter(candidate.slot for candidate in candidates)
-    known = Counter(candidate.slot for candidate in candidates if id(candidate) in running)
+    heads = [candidate for candidate in candidates if id(candidate) in running]
+    known = Counter(head.slot for head in heads)
+    types = {(head.slot, line.size) for head in heads for line in head.lines}
     running.update(
         id(candidate)
         for candidate in candidates
-        if candidate.is_apart and known[candidate.slot] >= max(2, 0.4 * everything[candidate.slot])
+        if candidate.is_apart
+        and known[candidate.slot] >= max(2, 0.4 * everything[candidate.slot])
+        and all((candidate.slot, line.size) in types for line in candidate.lines)
     )
 
 

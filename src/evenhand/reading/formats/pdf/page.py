@@ -12,12 +12,15 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from evenhand.reading.blocks import count_words
 from evenhand.reading.formats.pdf.lines import Line, turned
 from evenhand.reading.formats.pdf.text_layer import lines_of
 
 _UNMAPPED = re.compile(r"[\x01-\x08\x0e-\x1b\ue000-\uf8ff\ufffd]")
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "`": "\u0300", "ˆ": "\u0302", "˜": "\u0303", "¸": "\u0327"}
 _LOOSE_ACCENT = re.compile(r"(?<=[A-Za-z])([¨´`ˆ˜¸])([aeiouıcn])")
+_SURELY_A_MARK = re.compile(r"(?<!\w)[ìë][A-Z]|[.,!?]î")
+_MAY_BE_A_MARK = re.compile(r"(?<!\w)[ìëóñ]|î(?!\w)|í(?=(s|t|d|m|ll|re|ve)?\b)")
 _FEW_WORDS = 40
 
 
@@ -39,6 +42,11 @@ class Page:
     """The direction in which most of the text runs, in whose frame all of the page is measured."""
     confidence: float | None = None
     """From 0 to 100, on a page that was read by OCR."""
+    words_outside: int = 0
+    """A printer's slug, or the facing page of a spread, lies outside the trimmed page."""
+
+    def shows(self, line: Line) -> bool:
+        return line.right > self.left and line.left < self.right and self.top <= line.baseline <= self.bottom
 
     @property
     def words(self) -> int:
@@ -74,9 +82,10 @@ def read_page(document: Any, index: int) -> Page:
                 continue
             if line.angle != angle:
                 result.slanted.append(line)
-            # A printer's slug, or the facing page of a spread, lies outside the trimmed page.
-            elif line.right > min(x0, x1) and line.left < max(x0, x1) and line.baseline - result.top >= 0:
-                result.lines += [line] if line.baseline <= result.bottom else []
+            elif result.shows(line):
+                result.lines.append(line)
+            else:
+                result.words_outside += count_words(line.text)
         if result.words < _FEW_WORDS:
             result.picture_share = _picture_area(page) / max((right - left) * (top - bottom), 1)
         return result
@@ -97,6 +106,16 @@ def usual_type(pages: Sequence[Page]) -> tuple[float, float]:
     )
     # In a book of short paragraphs, the gap between two of them may be the commoner one.
     return size, min((drop for drop, count in drops.items() if count >= drops.total() / 5), default=1.2)
+
+
+def mend_quotation_marks(pages: Sequence[Page]) -> None:
+    """Some books give Windows' quotation marks and dashes as the Macintosh's letters: "ìRamís!î"."""
+    lines = [line for page in pages for line in page.lines if not line.text.isascii()]
+    if any(_SURELY_A_MARK.search(line.text) for line in lines):
+        for line in lines:
+            line.text = _MAY_BE_A_MARK.sub(
+                lambda mark: mark[0].encode("mac-roman").decode("cp1252"), line.text
+            )
 
 
 def _legible(text: str) -> str:

@@ -106,7 +106,7 @@ def _is_next_line(paragraph: Paragraph, line: Line, body_size: float, pitch: flo
     if not (is_in_one_box or is_under) or opens_line(paragraph.first.text, last.text, line.text):
         return False
     has_ended = bool(SENTENCE_END.search(last.text))
-    if LEADER.search(last.text[-60:]) or line.text[0] == "•":
+    if LEADER.search(last.text[-60:]) or line.text[0] == "•" or (has_ended and line.is_bold > last.is_bold):
         return False
     if _runs_on(last, line) or (box and is_in_one_box and _carries_on(paragraph, line, box)):
         return True

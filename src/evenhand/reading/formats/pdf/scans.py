@@ -19,7 +19,7 @@ from evenhand.reading.formats.pdf.furniture import remove_furniture
 from evenhand.reading.formats.pdf.lines import Line, merged, runs_of
 from evenhand.reading.formats.pdf.page import Page, usual_type
 from evenhand.reading.source import Source, Unreadable
-from evenhand.schema.documents import LeftOut, Skipped, list_ranges
+from evenhand.schema.documents import LOW_CONFIDENCE, LeftOut, Skipped, list_ranges
 from evenhand.schema.settings import Settings
 
 _DOTS_AN_INCH = 220
@@ -188,6 +188,8 @@ def _add(page: Page, lines: Sequence[ocr.TextLine], is_whole: bool) -> int:
     )
     page.lines = [line for line in page.lines if line not in unmended] + [merged(run) for run in runs_of(new)]
     page.confidence = sum(confidences) / len(confidences)
+    if sum(len(line.text) for line in unmended) >= _FEWEST_GARBLED_LETTERS:  # Words are missing.
+        page.confidence = min(page.confidence, LOW_CONFIDENCE - 1)
     return noise
 
 

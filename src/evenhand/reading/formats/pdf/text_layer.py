@@ -101,7 +101,7 @@ class _Characters:
         text = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
         spans = [match.span() for match in _WORD.finditer(text)]
         if _RUN_TOGETHER.search(text):
-            spans = [part for start, end in spans for part in self._parted(start, end)]
+            spans = [part for start, end in spans for part in self._parted(text, start, end)]
         for start, end in spans:
             for first, word in self._measure(text[start:end].replace("\x02", "-"), start):
                 font = self._font_name(first)
@@ -126,13 +126,14 @@ class _Characters:
         is_odd = bool(_ODD_OPENING.match(text, index)) and self._font_name(index + 2) != font
         return is_odd or bool(_ORNAMENTS.search(font))
 
-    def _parted(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+    def _parted(self, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         """In a tight line with no spaces stored, PDFium misses the gaps between words."""
         size, angle = self._setting(start)
         edges = []
         for index in range(start, end if not angle else start):
             pdfium.FPDFText_GetLooseCharBox(self._handle, index, self._box)
-            edges.append((self._box.left, self._box.right))
+            overhang = 0.08 * size if text[index] == "f" else 0
+            edges.append((self._box.left, self._box.right - overhang))
         gaps = [after[0] - before[1] for before, after in pairwise(edges)]
         widest = median(gaps) + 0.12 * size if len(gaps) > 2 else math.inf
         cuts = [index for index, gap in enumerate(gaps, start + 1) if gap > max(widest, 0.09 * size)]
