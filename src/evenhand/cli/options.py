@@ -97,6 +97,7 @@ Allow = Annotated[list[str] | None, _names("--allow", "WORD", "Never flag this w
 
 
 def given(**flags: Any) -> dict[str, Any]:
+    """Those that were typed. A command's parameters have the API's names, so it opens with its `locals()`."""
     return {name: value for name, value in flags.items() if value is not None and value != []}
 
 

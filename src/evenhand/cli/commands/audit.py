@@ -51,36 +51,9 @@ def command(
     Finished work is kept in the output folder, so the same command carries on after an interruption,
     and after a revision does only what has changed.
     """
-    flags = options.given(
-        text_columns=text_columns,
-        id_column=id_column,
-        include=include,
-        ocr=ocr,
-        encoding=encoding,
-        method=method,
-        by=by,
-        cluster_by=cluster_by,
-        name_guess=name_guess,
-        animals=animals,
-        agency_lexicon=agency_lexicon,
-        categories=categories,
-        even_band=even_band,
-        enable=enable,
-        disable=disable,
-        allow=allow,
-    )
+    flags = options.given(**locals())
     with evenhand.locked(output, create=True), console.on_interrupt("Stopped. The same command carries on."):
         with console.progress_bar() as progress:
             import_spacy_alone()
-            audit = evenhand.audit(
-                paths,
-                output=output,
-                corrections=corrections,
-                cast=cast,
-                config=config,
-                workers=workers,
-                scheduler=scheduler,
-                progress=progress,
-                **flags,
-            )
+            audit = evenhand.audit(progress=progress, **flags)
         console.show(audit, output)

@@ -42,24 +42,10 @@ def command(
     Exits with 0 when there are no flags or only notes, 1 when there are others, and 2 on an error.
     No file is changed.
     """
+    flags = options.given(**locals())
+    del flags["format"]
     import_spacy_alone()
-    chosen = options.given(
-        text_columns=text_columns,
-        include=include,
-        ocr=ocr,
-        encoding=encoding,
-        enable=enable,
-        disable=disable,
-        allow=allow,
-    )
-    checked = evenhand.run_check(
-        paths,
-        config=config,
-        workers=workers,
-        stdin_filename=stdin_filename,
-        skip_other_languages=skip_other_languages,
-        **chosen,
-    )
+    checked = evenhand.run_check(**flags)
     if printed := checked.render(format):
         say(printed)
     for warning in checked.warnings:

@@ -34,15 +34,8 @@ def command(
     config: options.Config = None,
 ) -> None:
     """Measure how a dictionary or glossary defines people, and list the entries to rewrite."""
+    flags = options.given(**locals())
     import_spacy_alone()
-    flags = options.given(
-        headword_column=headword_column,
-        definition_column=definition_column,
-        method=method,
-        name_guess=name_guess,
-        disable=disable,
-        allow=allow,
-    )
     with console.progress_bar() as progress:
-        audit = evenhand.audit_dictionary(source, output=output, config=config, progress=progress, **flags)
+        audit = evenhand.audit_dictionary(progress=progress, **flags)
     console.show(audit, output)

@@ -20,12 +20,7 @@ def command(
     config: options.Config = None,
 ) -> None:
     """Print the text as it will be audited, to check that a file is read rightly."""
-    texts = evenhand.extract(
-        paths,
-        places=places,
-        config=config,
-        **options.given(text_columns=text_columns, include=include, ocr=ocr, encoding=encoding),
-    )
+    texts = evenhand.extract(**options.given(**locals()))
     first = list(islice(texts, 2))
     for name, text in chain(first, texts):
         say(f"==> {name} <==\n{text}\n" if len(first) > 1 else text)

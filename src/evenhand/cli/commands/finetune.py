@@ -35,20 +35,9 @@ def command(
     config: options.Config = None,
 ) -> None:
     """Fine-tune BERT on a text, for `probe` to study. Needs the bert extra."""
-    choices = options.given(
-        model=model,
-        epochs=epochs,
-        learning_rate=learning_rate,
-        batch_size=batch_size,
-        block_size=block_size,
-        eval_steps=eval_steps,
-        seed=seed,
-        text_columns=text_columns,
-        include=include,
-        config=config,
-    )
+    flags = options.given(**locals())
     with console.progress_bar() as progress:
-        result = evenhand.finetune(paths, output, progress=progress, **choices)
+        result = evenhand.finetune(progress=progress, **flags)
     console.say(
         f"Trained for {result.settings.epochs:g} {'epoch' if result.settings.epochs == 1 else 'epochs'} "
         f"({plural(result.steps, 'step')}). "

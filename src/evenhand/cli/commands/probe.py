@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
@@ -53,22 +53,10 @@ def command(
     config: options.Config = None,
 ) -> None:
     """Study how BERT relates a text's gender words to home, work and achievement. Needs the bert extra."""
-    choices = options.given(
-        models=models,
-        sample=sample,
-        controls=controls,
-        window=window,
-        max_distance=max_distance,
-        bootstraps=bootstraps,
-        fp32=fp32,
-        seed=seed,
-        text_columns=text_columns,
-        include=include,
-        config=config,
-    )
-    dated: list[Any] = [*filter(None, [periods]), dict(map(_assignment, period or ()))]
+    flags = options.given(**locals())
+    flags["periods"] = [*filter(None, [periods]), dict(map(_assignment, flags.pop("period", ())))]
     with console.progress_bar() as progress:
-        probe = evenhand.probe(paths, output, words=words, periods=dated, progress=progress, **choices)
+        probe = evenhand.probe(progress=progress, **flags)
     console.show(probe, output)
 
 

@@ -18,13 +18,6 @@ def command(
     Takes seconds, since the text is not read again. The original labels are kept, and a file of
     corrections replaces the one applied before.
     """
-    flags = options.given(
-        by=by,
-        cluster_by=cluster_by,
-        animals=animals,
-        agency_lexicon=agency_lexicon,
-        categories=categories,
-        even_band=even_band,
-    )
+    flags = options.given(**locals())
     with evenhand.locked(folder):
-        console.show(evenhand.remeasure(folder, corrections=corrections, cast=cast, **flags), folder)
+        console.show(evenhand.remeasure(**flags), folder)

@@ -67,7 +67,6 @@ class Probe(SavedResult):
 
     @property
     def warnings(self) -> list[str]:
-
         return list(self._results.summary.notes)
 
     def describe(self) -> str:
