@@ -6,10 +6,10 @@ import pytest
 
 @pytest.fixture(scope="session")
 def unpack():
-    """Unpacks what the first release wrote, with its sources. format-1.zip must never be made again."""
+    """Unpacks what the first release wrote, with its sources. Neither archive may ever be made again."""
 
-    def into(folder):
-        with zipfile.ZipFile(Path(__file__).with_name("format-1.zip")) as archive:
+    def into(folder, name="format-1.zip"):
+        with zipfile.ZipFile(Path(__file__).with_name(name)) as archive:
             archive.extractall(folder)
         return folder
 

@@ -9,6 +9,7 @@ import openpyxl
 from reportlab.pdfgen.canvas import Canvas
 
 TEXT = "Ada Okafor built a boat. She sails it with her son. Every sailor must mend his coat."
+CHAPTER = "# Roads\n\nA driver must carry his licence."
 ITEMS = [
     ["id", "grade", "subject", "stem", "question", "options"],
     ["Q1", "3", "maths", "Ada Okafor has 3 pens. She loses one.", "How many are left?", "two"],
@@ -39,7 +40,7 @@ def write(path):
             for name in ("one.md", "two.md"):
                 write(path / name)
         case ".md" | ".txt" | ".html":
-            path.write_text(TEXT)
+            path.write_text(CHAPTER if path.stem == "chapter" else TEXT)
         case ".csv":
             with path.open("w", newline="") as file:
                 csv.writer(file).writerows(rows)

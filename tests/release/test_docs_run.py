@@ -2,18 +2,25 @@
 
 A file or audit that a page names before making it gets a small stand-in. What needs a cluster or a BERT
 model is only parsed, against the real command line and the real signatures.
+
+A console block must show what its commands print. All that a page prints must also match its file in
+printed/: after a change on purpose, run this test with EVENHAND_REFRESH=1 and read the difference.
 """
 
 import ast
 import inspect
+import io
+import os
 import re
 import runpy
 import shlex
 import shutil
 import textwrap
+from contextlib import redirect_stdout
 from itertools import takewhile
 from pathlib import Path
 
+import polars as pl
 import pytest
 import typer
 
@@ -72,7 +79,7 @@ def run_command(line, cli, provide):
     name, *arguments = takewhile(lambda word: word not in ("|", ">", "&", "&&"), after)
     given = COMMANDS[name].make_context(name, list(arguments)).params if name in COMMANDS else {}
     if name in COMMANDS and ONLY_PARSED.search(line):
-        return
+        return ""
     if name == "export" and given["source"]:
         shutil.copytree(".", given["source"], ignore=shutil.ignore_patterns("home", given["folder"].name))
     if given.get("score"):
@@ -83,6 +90,7 @@ def run_command(line, cli, provide):
             provide(path, is_audit=parameter in AUDIT_PARAMETERS)
     run = cli(name, *arguments, stdin=STAND_INS["TEXT"])
     assert run.code == (1 if name == "check" else 0), f"{line}\n{run.err}"
+    return run.out + run.err
 
 
 def run_python(code, namespace, provide):
@@ -94,7 +102,7 @@ def run_python(code, namespace, provide):
             if getattr(call.func.value, "id", None) == "evenhand":
                 keywords = {keyword.arg: None for keyword in call.keywords}
                 inspect.signature(getattr(evenhand, call.func.attr)).bind(*call.args, **keywords)
-        return
+        return ""
     for call in calls:
         first = ast.walk(call.args[0]) if call.args else ()
         for name in (node.value for node in first if isinstance(node, ast.Constant)):
@@ -102,23 +110,40 @@ def run_python(code, namespace, provide):
                 provide(name, is_audit=call.func.attr in AUDIT_FUNCTIONS)
             elif call.func.attr in TABLE_FUNCTIONS:
                 provide(Path(name).parent, is_audit=True)
-    exec(code, namespace)
+    plain = pl.Config(tbl_formatting="NOTHING", tbl_rows=-1, tbl_cols=-1, tbl_width_chars=1000)
+    with redirect_stdout(io.StringIO()) as printed, plain:
+        exec(code, namespace)
+    return "\n".join(sorted(printed.getvalue().splitlines()))  # Polars gives groups in any order
+
+
+def steady(printed, example):
+    """Without the test's folder, and what another processor or (in examples/) a retrained model may move."""
+    printed = printed.replace(f"{Path.cwd()}{os.sep}", "")
+    printed = re.sub(r"\d[\d.]*" if "examples" in example else r"\d+\.\d+", "#", printed)
+    return [" ".join(line.split()) for line in printed.splitlines() if line.strip()]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_the_page_runs(page, cli, provide):
-    namespace = {"evenhand": evenhand}
+    namespace, transcript = {"evenhand": evenhand}, []
     for language, code in blocks(page):
         commands = re.findall(
             r"^(?:\$ )?((?:.*\| )?(?:\S*/)?evenhand .*)", code.replace("\\\n", ""), re.MULTILINE
         )
         if language == "python":
-            run_python(code, namespace, provide)
+            transcript += [">>> " + code.splitlines()[0], *steady(run_python(code, namespace, provide), code)]
         elif language in ("sh", "console"):
             for line in commands:
-                run_command(line, cli, provide)
+                printed = run_command(line, cli, provide)
+                transcript += [f"$ {line}", *steady(printed, line)]
+                if shown := re.search(rf"^\$ {re.escape(line)}\n((?:[^$].*\n)+)", code, re.MULTILINE):
+                    assert printed == shown[1]
         else:
             assert language or not commands, f"Mark this block as sh, so that it is run:\n{code}"
+    expected = Path(__file__).with_name("printed") / f"{page.stem}.txt"
+    if os.environ.get("EVENHAND_REFRESH") and transcript:
+        expected.write_text("\n".join(transcript) + "\n", encoding="utf-8")
+    assert transcript == (expected.read_text(encoding="utf-8").splitlines() if expected.exists() else [])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

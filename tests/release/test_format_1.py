@@ -40,6 +40,27 @@ def test_it_opens_whole_and_unchanged(released, kind):
     assert contents(folder) == before
 
 
+@pytest.mark.parametrize("kind", ["audit", "dictionary", "comparison", "probe"])
+def test_each_kind_of_result_of_b7f0e85_opens_whole_and_is_saved_again(unpack, tmp_path, kind):
+    folder = unpack(tmp_path, "format-1-results.zip") / kind
+    before = contents(folder)
+    result = evenhand.load(folder)
+    result.save(tmp_path / "again")
+    for path in folder.glob("*.parquet"):
+        saved = pl.read_parquet(path)
+        assert pl.read_parquet(tmp_path / "again" / path.name).select(saved.columns).equals(saved), path.name
+    assert (tmp_path / "again" / "report.html").stat().st_size > 10_000
+    assert evenhand.load(tmp_path / "again").describe() == result.describe()
+    assert contents(folder) == before
+    said = {
+        "audit": "Applied 2 of 2 corrections",
+        "dictionary": "6 entries, 5 for people",
+        "comparison": "2 fixed, 1 new, 0 remaining",
+        "probe": "0.631 / 0.650",
+    }
+    assert said[kind] in result.describe()
+
+
 def test_a_new_report_keeps_its_corrections_and_groups(cli, released):
     (released / "audit" / "report.html").unlink()
     assert cli("report", released / "audit").code == 0

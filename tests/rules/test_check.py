@@ -157,6 +157,18 @@ def test_the_hook_runs_the_check(cli, folder):
     assert cli(*shlex.split(entry)[1:], "my book.md", cwd=folder).code == 1
 
 
+def test_the_hook_passes_over_another_language_with_a_notice(cli, tmp_path):
+    hook = shlex.split(re.search(r"entry: (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text())[1])[1:]
+    french = "Ce livre présente les nombres aux enfants. Chaque chapitre commence par une petite histoire."
+    (tmp_path / "README.md").write_text(french, encoding="utf-8")
+    (tmp_path / "book.md").write_text("Ask a policeman for the way.")
+    for files, code in ((["README.md"], 0), (["README.md", "book.md"], 1)):
+        run = cli(*hook, *files, cwd=tmp_path)
+        assert run.code == code
+        assert "README.md was passed over: is in French" in run.err
+    assert cli("check", "README.md", cwd=tmp_path).code == 2
+
+
 @pytest.mark.parametrize("rule", [rule.name for rule in RULES])
 def test_the_docs_show_a_true_before_and_after(flags, rule):
     entry = (

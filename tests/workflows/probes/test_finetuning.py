@@ -162,3 +162,12 @@ def test_a_model_whose_origin_is_gone_is_probed_alone(trained, tmp_path):
     probe = evenhand.probe(book / "chapter-01.md", models=moved, window=16, sample=1, bootstraps=0)
     assert set(probe.similarity["model"]) == {"moved"}
     assert "not at hand" in probe._results.summary.notes[0]
+
+
+def test_a_checkpoint_written_on_windows_is_resumed_and_one_cut_short_is_not(tiny, tmp_path):
+    from evenhand.workflows.probes import trainer
+
+    for step, state in ((2, b'{\r\n  "global_step": 2\r\n}\r\n'), (4, b'{\n  "log": [\n    {}\n')):
+        (tmp_path / f"checkpoint-{step}").mkdir()
+        (tmp_path / f"checkpoint-{step}" / "trainer_state.json").write_bytes(state)
+    assert trainer._last_checkpoint(tmp_path) == str(tmp_path / "checkpoint-2")
