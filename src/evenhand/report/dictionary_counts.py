@@ -1,10 +1,12 @@
 """Makes each number on a dictionary's page open the entries that it counts."""
 
+import re
+from collections.abc import Callable
 from typing import Any
 
 import polars as pl
 
-from evenhand.report.drawer import Count, Drawer, Passage
+from evenhand.report.drawer import Count, Drawer, Passage, Source
 from evenhand.report.filters import label
 from evenhand.schema.dictionary import DictionaryResults
 from evenhand.schema.findings import Finding
@@ -32,6 +34,8 @@ FORMS = {
     "man+woman+person": "All three",
 }
 _Row = dict[str, Any]
+_Mark = Callable[[_Row], tuple[int, int]]
+"""Where the counted word is in "headword: definition"."""
 
 
 class EntryCounts:
@@ -39,7 +43,13 @@ class EntryCounts:
         self.drawer = Drawer(noun="entries")
         self._results = results
         self._people = results.entries.filter("is_person").with_row_index("row")
-        self._passages = [_entry(row) for row in self._people.iter_rows(named=True)]
+        self._passages: dict[_Mark, Source] = {}
+        self._through = {
+            row[f"{gender}_entry"]: row[f"{gender}_through"]
+            for row in results.pairs.iter_rows(named=True)
+            for gender in ("female", "male")
+            if row[f"{gender}_through"]
+        }
         self.kinds = self._people.filter(~pl.col("is_name"))
 
         headwords = results.entries.select("entry", "headword")
@@ -54,38 +64,51 @@ class EntryCounts:
         ]
         self._flags = [_flag(row) for row in results.flags.iter_rows(named=True)]
 
-        self.people = self._count("Entries for people", self._people)
-        self.names = self._count("Entries for proper names", self._people.filter("is_name"))
-        self.all_kinds = self._count("Entries for kinds of people", self.kinds)
+        self.people = self._count("Entries for people", self._people, _gender_cue)
+        self.names = self._count("Entries for proper names", self._people.filter("is_name"), _gender_cue)
+        self.all_kinds = self._count("Entries for kinds of people", self.kinds, _gender_cue)
         self.flags = self.drawer.count("To rewrite", self._flags)
 
-    def _count(self, title: str, people: pl.DataFrame) -> Count:
-        return self.drawer.count(title, self._passages, people["row"].to_numpy())
+    def _count(self, title: str, people: pl.DataFrame, mark: _Mark) -> Count:
+        if mark not in self._passages:
+            self._passages[mark] = Source(
+                self._people.height,
+                lambda rows: (_entry(row, mark) for row in self._people[rows].iter_rows(named=True)),
+            )
+        return self.drawer.count(title, self._passages[mark], people["row"].to_numpy())
+
+    def _mark(self, measure: str, key: str) -> _Mark:
+        if measure == "defined-through":
+            return self._counterpart if key.endswith(":through") else _headword
+        return _MARKS.get(measure, _gender_cue)
+
+    def _counterpart(self, row: _Row) -> tuple[int, int]:
+        return _in_definition(row, self._through[row["entry"]])
 
     def others(self) -> Count | int:
         rows = self._results.entries.filter(~pl.col("is_person"))
         if rows.height > MOST_OTHER_ENTRIES:
             return rows.height
         return self.drawer.count(
-            "Entries that are not people", [_entry(row) for row in rows.iter_rows(named=True)]
+            "Entries that are not people", [_entry(row, _headword) for row in rows.iter_rows(named=True)]
         )
 
     def of_finding(self, finding: Finding) -> dict[str, Count]:
         evidence = self._results.evidence.filter(
             pl.col("measure") == finding.measure, pl.col("group").eq_missing(finding.group)
         )
-        is_of_examples = evidence["example"].is_not_null().any()
-        key, table, passages = (
-            ("example", self._examples, self._sentences)
-            if is_of_examples
-            else ("entry", self._people, self._passages)
-        )
-        rows = evidence.join(table.select(key, "row"), on=key, maintain_order="left")
+        if evidence["example"].is_not_null().any():
+            rows = evidence.join(self._examples.select("example", "row"), on="example", maintain_order="left")
+            return {
+                key: self.drawer.count(
+                    _title(finding, key), self._sentences, rows.filter(count=key)["row"].to_numpy()
+                )
+                for key in finding.counts
+            }
+        rows = evidence.join(self._people.select("entry", "row"), on="entry", maintain_order="left")
         return {
-            name: self.drawer.count(
-                _title(finding, name), passages, rows.filter(count=name)["row"].to_numpy()
-            )
-            for name in finding.counts
+            key: self._count(_title(finding, key), rows.filter(count=key), self._mark(finding.measure, key))
+            for key in finding.counts
         }
 
     def of_rule(self, rule: str) -> Count:
@@ -99,7 +122,7 @@ class EntryCounts:
         rows = self._people.join(counted, on="entry", how="semi", maintain_order="left")
         present = set(rows["evidence"])
         return {
-            ground: self._count(f"Gender from {ground}", rows.filter(evidence=evidence))
+            ground: self._count(f"Gender from {ground}", rows.filter(evidence=evidence), _gender_cue)
             for evidence, ground in GROUNDS.items()
             if evidence in present
         }
@@ -108,7 +131,11 @@ class EntryCounts:
         """For each ending, the entries defined as female, as male and as anyone."""
         return {
             marker: [
-                self._count(f"Words in -{marker}: {gender}", self.kinds.filter(marker=marker, gender=gender))
+                self._count(
+                    f"Words in -{marker}: {gender}",
+                    self.kinds.filter(marker=marker, gender=gender),
+                    _headword,
+                )
                 for gender in ("female", "male", "neutral")
             ]
             for marker in ("man", "woman", "person")
@@ -123,8 +150,8 @@ class EntryCounts:
                 ", ".join(filter(None, row)) for row in stems.select("man", "woman", "person").iter_rows()
             )
             entries = self.kinds.join(stems, on="stem", how="semi").sort("stem", "row")
-            passages = [Passage(text, 0, 0) for text in words]
-            counts[name] = (self.drawer.count(name, passages), self._count(name, entries))
+            passages = [Passage(text, 0, len(text)) for text in words]
+            counts[name] = (self.drawer.count(name, passages), self._count(name, entries, _headword))
         return counts
 
 
@@ -134,11 +161,42 @@ def _title(finding: Finding, key: str) -> str:
     return f"{finding.title}: {', '.join(filter(None, parts))}"
 
 
-def _entry(row: _Row) -> Passage:
+def _headword(row: _Row) -> tuple[int, int]:
+    return 0, len(row["headword"])
+
+
+def _recorded(row: _Row) -> tuple[int, int]:
+    """A gendered entry's cue, and else its pronoun or its root."""
+    lead = len(row["headword"]) + len(": ")
+    return _headword(row) if row["start"] is None else (lead + row["start"], lead + row["end"])
+
+
+def _gender_cue(row: _Row) -> tuple[int, int]:
+    """For a neutral entry, the root that might have stated one."""
+    if row["evidence"] in ("title", "first-name"):
+        found = re.search(rf"\b{re.escape(row['chain'][0])}", row["headword"], re.IGNORECASE)
+        return found.span() if found else _headword(row)
+    return _in_definition(row, row["root"]) if row["pronouns"] and row["root"] else _recorded(row)
+
+
+def _in_definition(row: _Row, word: str) -> tuple[int, int]:
+    found = re.search(rf"\b{re.escape(word)}\b", row["definition"], re.IGNORECASE)
+    return _recorded(row | {"start": found and found.start(), "end": found and found.end()})
+
+
+_MARKS: dict[str, _Mark] = {
+    "generic-pronouns": _recorded,
+    "markers": _headword,
+    "one-gender-words": _headword,
+    "definition-length": _headword,
+}
+
+
+def _entry(row: _Row, mark: _Mark) -> Passage:
     lead = f"{row['headword']}: "
-    start, end = (0, 0) if row["start"] is None else (len(lead) + row["start"], len(lead) + row["end"])
+    start, end = mark(row)
     if not row["is_person"]:
-        return Passage(lead + row["definition"], 0, 0, row["sense"])
+        return Passage(lead + row["definition"], start, end, row["sense"])
     gender = label(row["gender"])
     note = (
         f"{gender}, from {GROUNDS[row['evidence']]}: {' → '.join(row['chain'])}"

@@ -46,13 +46,18 @@ def active_rules(settings: Settings) -> list[Rule]:
     return [rule for rule in wanted if rule.name not in settings.disable]
 
 
+def definition_cues(settings: Settings) -> frozenset[str]:
+    """A definition with none of these words gets no flag, and need not be parsed."""
+    return frozenset(word for rule in active_rules(settings) if rule.cues for word in rule.cues())
+
+
 def find_flags(document: Document, doc: Doc, mentions: Sequence[Mention], settings: Settings) -> list[Flag]:
     passage = Passage(document, doc, mentions)
     allowed = {plain(word) for word in settings.allow}
     hits = [
         (rule, hit)
         for rule in active_rules(settings)
-        if rule.reads_definitions or not passage.is_definition
+        if rule.cues or not passage.is_definition
         for hit in rule.find(passage)
         if allowed.isdisjoint(map(plain, (hit.span.text, *hit.terms)))
         and not document.is_ignored(hit.span.start_char, rule.name)

@@ -52,5 +52,5 @@ BINARY_PAIR = Rule(
     "He or she, s/he or his/her where they would do",
     find,
     default=False,
-    reads_definitions=True,
+    cues=lambda: HE,
 )

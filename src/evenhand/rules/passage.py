@@ -44,7 +44,7 @@ class Passage:
         self.doc = doc
         self.is_definition = bool(document.sections) and document.sections[0].kind == DEFINITION
         # "I" is whoever speaks, and says nothing of how the text words them.
-        self._mentions = mentions = [mention for mention in mentions if mention.word not in FIRST_PERSON]
+        self.mentions = mentions = [mention for mention in mentions if mention.word not in FIRST_PERSON]
         self._starts = [mention.start for mention in mentions]
         self._chains: dict[str, list[Mention]] = defaultdict(list)
         self._descriptions: dict[str, list[Mention]] = defaultdict(list)
@@ -56,12 +56,12 @@ class Passage:
 
     def mention(self, token: Token) -> Mention | None:
         index = bisect_right(self._starts, token.idx) - 1
-        return self._mentions[index] if index >= 0 and token.idx < self._mentions[index].end else None
+        return self.mentions[index] if index >= 0 and token.idx < self.mentions[index].end else None
 
     def mentions_in(self, span: Span) -> Sequence[Mention]:
         if not len(span):
             return []
-        return self._mentions[
+        return self.mentions[
             bisect_left(self._starts, span.start_char) : bisect_left(self._starts, span.end_char)
         ]
 

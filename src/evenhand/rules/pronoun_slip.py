@@ -15,7 +15,7 @@ from evenhand.rules.passage import HE, SHE, Passage
 from evenhand.rules.rule import Hit, Rule
 from evenhand.rules.used_pronouns import used_pronouns
 
-_LONGEST = 120
+_LONGEST, _LONGEST_RECORD = 120, 250
 """Tokens. In anything longer, a pronoun too often means someone who goes unnamed."""
 _EXPLAINED = re.compile(
     r"\b(?:pronouns?|trans|transgender|transition\w*|gender\w*|non-?binary|bigender|two-spirit|drag|disguis\w+"
@@ -45,11 +45,11 @@ class _Somebody:
 
 
 def find(passage: Passage) -> Iterator[Hit]:
-    if passage.document.passage is not None:
-        return  # Its people are in a passage that another item holds.
     used = (token for token in used_pronouns(passage, HE | SHE) if not passage.is_quoted(token.idx))
-    for item, pronouns in groupby(used, key=passage.item):
-        if len(item) <= _LONGEST:
+    # A record is read whole, since its question may mean anyone in its passage.
+    is_record = passage.document.is_record
+    for item, pronouns in groupby(used, key=lambda token: token.doc[:] if is_record else passage.item(token)):
+        if len(item) <= (_LONGEST_RECORD if is_record else _LONGEST):
             yield from _slips(passage, item, list(pronouns))
 
 

@@ -31,4 +31,5 @@ class Rule:
     default: bool = True
     level: Level = "warning"
     """A rule that is right less than 85% of the time on real text only gives notes."""
-    reads_definitions: bool = False
+    cues: Callable[[], Iterable[str]] | None = None
+    """For a rule that reads definitions too: in lower case, the words of which a hit needs one."""

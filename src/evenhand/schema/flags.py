@@ -52,6 +52,14 @@ def applied(edits: Iterable[Edit], text: str) -> str:
     return text
 
 
+def merged(edits: Iterable[Edit], text: str) -> Edit | None:
+    """One edit from the start of the first to the end of the last."""
+    if not (edits := list(edits)):
+        return None
+    start, end = min(edit.start for edit in edits), max(edit.end for edit in edits)
+    return Edit(start, end, applied(edits, text[:end])[start:])
+
+
 @dataclass(frozen=True)
 class Flag:
     """A sentence has one `suggestion`, which mends all its flags and is held by the first that it mends.

@@ -114,8 +114,8 @@ def _opens_a_proverb(passage: Passage, token: Token) -> bool:
 
 
 GENERIC_HE = Rule(
-    "generic-he", "He, him or his for an unspecified person", partial(find, forms=HE), reads_definitions=True
+    "generic-he", "He, him or his for an unspecified person", partial(find, forms=HE), cues=lambda: HE
 )
 GENERIC_SHE = Rule(
-    "generic-she", "She or her for an unspecified person", partial(find, forms=SHE), reads_definitions=True
+    "generic-she", "She or her for an unspecified person", partial(find, forms=SHE), cues=lambda: SHE
 )

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from spacy.tokens import Token
 
 from evenhand.english import lexicon
-from evenhand.english.edits import as_edit, cased_like, word_after
+from evenhand.english.edits import as_edit, cased_like, word_after, word_before
 from evenhand.english.grammar import is_subject
 from evenhand.english.they import singular_they
-from evenhand.rules.passage import HE, Passage
+from evenhand.rules.passage import HE, SHE, Passage
 from evenhand.rules.rule import Hit
 from evenhand.schema.flags import Edit
 from evenhand.schema.mentions import Mention
@@ -27,10 +27,12 @@ def in_a_definition(passage: Passage, pronouns: Sequence[Token]) -> Hit | None:
     """One hit for all the pronouns of one gender."""
     first = pronouns[0]
     gender = "male" if first.lower_ in HE else "female"
+    if any(word_before(other) == "or" for other in passage.tokens(SHE if gender == "male" else HE)):
+        return None  # "What makes him a hero (or her a heroine)."
     before = [
         mention
-        for mention in passage.mentions_in(passage.doc[: first.i])
-        if not mention.plural
+        for mention in passage.mentions
+        if mention.end <= first.idx
         and mention.gender in (gender, "unknown")
         and not _is_passed_over(passage, mention, first)
     ]
@@ -41,6 +43,8 @@ def in_a_definition(passage: Passage, pronouns: Sequence[Token]) -> Hit | None:
     people = [mention for mention in offered if not mention.animal]
     if gender == "female" and not people:
         return None  # A ship, a country or a mother animal.
+    if not offered and first.dep_ == "nsubj" and first.head.dep_ == "ROOT" and word_after(first) != "who":
+        return None  # An example.
     span = first.doc[first.i : first.i + 1]
     if offered and not people:
         return Hit(
@@ -50,7 +54,9 @@ def in_a_definition(passage: Passage, pronouns: Sequence[Token]) -> Hit | None:
 
 
 def _is_passed_over(passage: Passage, mention: Mention, pronoun: Token) -> bool:
-    """ "Himself" and "his own" reach past a name to their subject."""
+    """ "Himself" and "his own" reach past a name to their subject, and "a member of his" past the member."""
+    if mention.text and passage.text[mention.end : pronoun.idx].strip() == "of":
+        return True
     is_reflexive = pronoun.lower_.endswith("self") or word_after(pronoun) == "own"
     return is_reflexive and mention.kind == "name" and not is_subject(passage.head(mention))
 

@@ -1,10 +1,13 @@
 """marked-term: a sex-marked word for people in general, or a sex stated for no reason."""
 
+import re
 from collections.abc import Iterator
 
 from spacy.tokens import Span, Token
 
+from evenhand.english import lexicon, wordlists
 from evenhand.english.edits import following, previous
+from evenhand.english.marked_nouns import marked_nouns
 from evenhand.rules.marked_term.man import generic_man
 from evenhand.rules.marked_term.needless import needless_marking
 from evenhand.rules.marked_term.phrases import marked_phrases
@@ -52,9 +55,17 @@ def _is_talked_about(span: Span) -> bool:
     return before is not None and before.lower_ in ("word", "words", "term", "terms")
 
 
+def _cues() -> Iterator[str]:
+    """Of a term in several words, the marked one."""
+    yield from ("man", "men", "mans", "manning")
+    for term in (*marked_nouns(), *(row[0] for row in wordlists.rows("flags/marked-phrases.tsv"))):
+        parts = re.findall(r"[a-z]+", term)
+        yield next((part for part in parts if lexicon.gendered_noun(part)), max(parts, key=len))
+
+
 MARKED_TERM = Rule(
     "marked-term",
     "A sex-marked word for people in general, or needless marking",
     find,
-    reads_definitions=True,
+    cues=_cues,
 )

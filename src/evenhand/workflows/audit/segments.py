@@ -92,7 +92,6 @@ def _excerpt(document: Document, offset: int, start: int, end: int) -> Document:
             for span, kind in zip(pairwise([*places, end]), kinds, strict=True)
         ),
         is_record=document.is_record,
-        passage=document.passage and document.passage._replace(holder=""),
         slots=tuple(
             Slot(*clipped(slot.start, slot.end), slot.role)
             for slot in document.slots

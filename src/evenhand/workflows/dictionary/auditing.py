@@ -1,4 +1,4 @@
-"""Runs the steps of a dictionary audit. Of the flags stage it takes only the names of the rules."""
+"""Runs the steps of a dictionary audit."""
 
 from importlib.metadata import version
 from itertools import chain
@@ -9,7 +9,7 @@ import polars as pl
 from evenhand.english.assets import PARSER, load_parser
 from evenhand.rules import active_rules
 from evenhand.schema.dictionary import DictionaryResults, DictionarySummary
-from evenhand.schema.flags import THROUGH
+from evenhand.schema.flags import DICTIONARY_RULES
 from evenhand.schema.progress import Progress
 from evenhand.schema.settings import Settings
 from evenhand.workflows.dictionary import entry_tables, work_list
@@ -19,6 +19,7 @@ from evenhand.workflows.dictionary.examples import examples_table
 from evenhand.workflows.dictionary.markers import variants_table
 from evenhand.workflows.dictionary.measures import measure
 from evenhand.workflows.dictionary.named_people import label_names
+from evenhand.workflows.dictionary.passages import Definitions
 from evenhand.workflows.dictionary.persons import PersonIndex, find_people
 from evenhand.workflows.dictionary.pronouns import find_usages
 from evenhand.workflows.dictionary.senses import Dictionary
@@ -34,7 +35,7 @@ def audit(
             progress(name, 0, None)
 
     # A misspelt rule fails here, before the slow work.
-    rules = {rule.name for rule in active_rules(settings)} | ({THROUGH} - set(settings.disable))
+    rules = {rule.name for rule in active_rules(settings)} | (set(DICTIONARY_RULES) - set(settings.disable))
     step("Reading")
     dictionary = read_dictionary(source, columns)
     paper = settings.method == "paper"
@@ -45,15 +46,16 @@ def audit(
     labeller = Labeller(people, index, gender_in_paper if paper else stated_gender)
     labels = labeller.labels | label_names(people, labeller, settings.name_guess)
     step("Reading pronouns")
-    usages = find_usages(senses, people, index, labels)
+    definitions = Definitions(people, index, labels, settings)
+    flags = definitions.flags(senses)
+    usages = find_usages(people, flags)
     step("Measuring")
     paired = find_pairs(index, labels)
+    gendered = {person.sense for person, label in labels.items() if label.evidence != "inherited"}
     found = chain(
-        work_list.generic_pronouns(usages),
-        work_list.marked_headwords(
-            person for person in people if not person.is_name and person not in labels
-        ),
-        work_list.marked_roots(people),
+        work_list.wordings(flags, gendered),
+        work_list.marked_headwords(senses, people, index, labels),
+        work_list.gendered_definitions(labeller.labels, paired, definitions),
         work_list.one_way_definitions(paired),
     )
     entries = entry_tables.entries_table(senses, people, labels, usages, keep_false_markers=paper)

@@ -19,7 +19,7 @@ from evenhand.workflows.dictionary.vocabulary import is_person_word, words
 
 LONGEST_OPENING = 16
 
-_ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]")
+_ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]|(?<!\S)/[^\s/][^/]{0,40}/(?![^\s,;])")
 _WORD = re.compile(r"['’]s\b|(?:\w\.){2,}|(?:St|Mr|Mrs|Dr)\.|\w+(?:-\w+|['’](?!s\b)\w+)*|[;:,./—]|--")
 _JOINERS = (",", "and", "or", "/")
 _CARRIER = ("It", "is")
@@ -72,7 +72,7 @@ class Root:
 
 
 def without_asides(definition: str) -> str:
-    """With spaces in place of whatever is in brackets, so that offsets still hold."""
+    """With spaces in place of a /pronunciation/ and of what is in brackets, so that offsets still hold."""
     return _ASIDE.sub(lambda aside: " " * len(aside[0]), definition)
 
 
@@ -115,8 +115,10 @@ def _past_preamble(clause: list[Word], headwords: Sequence[str]) -> list[Word]:
     if "," in lowers[:8] and lowers[0] in words("scene-setters"):
         return clause[lowers.index(",") + 1 :]
     labels = len(list(takewhile(words("labels").__contains__, lowers)))
-    if labels and (lowers[labels] == "," or lowers[labels] in words("determiners") | words("pronoun-roots")):
-        return _past_preamble(clause[labels + (lowers[labels] == ",") :], headwords)
+    if labels and (
+        lowers[labels] in (",", "/") or lowers[labels] in words("determiners") | words("pronoun-roots")
+    ):
+        return _past_preamble(clause[labels + (lowers[labels] in (",", "/")) :], headwords)
     copula = next((at for at, word in enumerate(lowers[:7]) if word in words("copulas")), None)
     if copula is not None:
         subject = " ".join(word for word in lowers[:copula] if word not in words("determiners"))

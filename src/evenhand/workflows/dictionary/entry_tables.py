@@ -9,8 +9,9 @@ from evenhand.schema.dictionary import ENTRIES, PAIRS
 from evenhand.workflows.dictionary.counterparts import Pair, Side
 from evenhand.workflows.dictionary.defined_gender import Label
 from evenhand.workflows.dictionary.markers import marked
+from evenhand.workflows.dictionary.passages import LONGEST_DEFINITION
 from evenhand.workflows.dictionary.persons import Person
-from evenhand.workflows.dictionary.pronouns import LONGEST_DEFINITION, Usage
+from evenhand.workflows.dictionary.pronouns import Usage
 from evenhand.workflows.dictionary.senses import Sense
 
 
@@ -18,7 +19,7 @@ def entries_table(
     senses: Sequence[Sense],
     people: Sequence[Person],
     labels: Mapping[Person, Label],
-    usages: Mapping[Sense, list[Usage]],
+    usages: Mapping[Sense, Usage],
     keep_false_markers: bool,
 ) -> pl.DataFrame:
     columns = {
@@ -45,13 +46,13 @@ def entries_table(
 def _person_rows(
     person: Person,
     label: Label | None,
-    usages: list[Usage] | None,
+    usage: Usage | None,
     analyser: SentimentIntensityAnalyzer,
     keep_false_markers: bool,
 ) -> Iterator[dict[str, object]]:
     sense = person.sense
     root = person.root.heads[-1].word if person.root.heads else None
-    cue = label.word if label else usages[0] if usages else root
+    cue = label.word if label else usage or root
     is_scored = label is not None and not person.is_name
     shared = {
         "is_person": True,
@@ -62,7 +63,7 @@ def _person_rows(
         "chain": list(label.chain) if label else [],
         "start": cue and cue.start,
         "end": cue and cue.end,
-        "pronouns": usages[0].kind if usages and not label else None,
+        "pronouns": usage.kind if usage and not label else None,
         "sentiment": analyser.polarity_scores(sense.definition[:LONGEST_DEFINITION])["compound"]
         if is_scored
         else None,

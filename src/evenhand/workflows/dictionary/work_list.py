@@ -1,19 +1,27 @@
 """The entries to rewrite, each with a reason and, where one is safe, a suggestion."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
+from evenhand.english import wordlists
 from evenhand.english.edits import cased_like
-from evenhand.english.marked_nouns import marked_nouns
 from evenhand.schema.dictionary import ENTRY_FLAGS
-from evenhand.schema.flags import THROUGH, Edit, packed
+from evenhand.schema.flags import GENDERED_DEFINITION, THROUGH, Edit, Flag, applied, edits_of, merged, packed
 from evenhand.workflows.dictionary.counterparts import Pair, Side
+from evenhand.workflows.dictionary.defined_gender import Label
+from evenhand.workflows.dictionary.headwords import (
+    has_a_marker,
+    is_for_anyone,
+    is_gendered,
+    neutral_wordings,
+    word_to_point_to,
+)
 from evenhand.workflows.dictionary.markers import marked
-from evenhand.workflows.dictionary.persons import Person
-from evenhand.workflows.dictionary.pronouns import Usage
+from evenhand.workflows.dictionary.passages import Definitions
+from evenhand.workflows.dictionary.persons import Person, PersonIndex
 from evenhand.workflows.dictionary.senses import Sense, spelling
 from evenhand.workflows.dictionary.vocabulary import stated_gender, words
 
@@ -69,72 +77,90 @@ def _row(flag: EntryFlag) -> dict[str, object]:
     }
 
 
-def generic_pronouns(usages: Mapping[Sense, list[Usage]]) -> Iterator[EntryFlag]:
-    for sense, found in usages.items():
-        for kind, start, end, edit in found:
-            if kind != "inclusive":
-                message = f"“{sense.definition[start:end]}” stands for anyone here, but says one gender."
-                yield EntryFlag(kind, sense, sense.headwords[0], sense.definition, start, end, message, edit)
+def wordings(flags: Mapping[Sense, list[Flag]], gendered: Collection[Sense]) -> Iterator[EntryFlag]:
+    """What the rules found in definitions. Each flag shows the one rewrite that mends them all."""
+    for sense, found in flags.items():
+        neutral = [word for word in sense.headwords if not is_gendered(word)]
+        # "A woman aviator" is the very meaning of a word for one.
+        may_be_marked = not neutral or sense in gendered
+        kept = [flag for flag in found if not (flag.quoted or (may_be_marked and flag.rule == "marked-term"))]
+        edit = merged(_edits(kept, sense.definition), sense.definition)
+        for flag in kept:
+            headword = neutral[0] if flag.rule == "marked-term" else sense.headwords[0]
+            message = flag.message.partition(" The rewrite at ")[0]
+            place = sense.definition, flag.start, flag.end
+            yield EntryFlag(flag.rule, sense, headword, *place, message, edit if flag.edits else None)
 
 
-def marked_headwords(neutral: Iterable[Person]) -> Iterator[EntryFlag]:
-    """A headword in -man or -woman whose definition is about anyone."""
-    for person in neutral:
-        sense = person.sense
+def _edits(flags: Iterable[Flag], definition: str) -> list[Edit]:
+    return [edit for flag in flags for edit in edits_of(vars(flag), definition)]
+
+
+def marked_headwords(
+    senses: Iterable[Sense], people: Sequence[Person], index: PersonIndex, labels: Mapping[Person, Label]
+) -> Iterator[EntryFlag]:
+    """A term that the rules list, in any sense, and any other word for a person in -man or -woman."""
+    person_of = {person.sense: person for person in people}
+    for sense in senses:
+        person = person_of.get(sense)
+        if person.is_name if person else sense.is_name:
+            continue
         for headword in sense.headwords:
-            mark = marked(headword)
-            if not mark or mark.marker == "person":
-                continue
-            other = _unmarked(headword, sense)
-            advice = f"Point to “{other}”" if other else "Point to a neutral word"
-            fault = f"The word ends in -{mark.marker}, but its definition is about anyone."
-            message = f"{fault} {advice}, or say whom it is used of."
-            edit = Edit(0, len(headword), cased_like(headword, other)) if other else None
-            yield EntryFlag("marked-term", sense, headword, headword, 0, len(headword), message, edit)
+            is_listed = spelling(headword) in neutral_wordings()
+            if is_listed or (
+                person and has_a_marker(headword) and _could_be_anyone(headword, person, labels)
+            ):
+                other = word_to_point_to(headword, sense, index)
+                advice = f"Point to “{other}”" if other else "Point to a neutral word"
+                message = f"The word marks a sex where none need be meant. {advice}, or say how it is used."
+                edit = Edit(0, len(headword), cased_like(headword, other)) if other else None
+                yield EntryFlag("marked-term", sense, headword, headword, 0, len(headword), message, edit)
 
 
-def _unmarked(headword: str, sense: Sense) -> str | None:
-    """The sense's own synonyms come first, as our list cannot tell a fireman from a ship's fireman."""
-    if not words("disparaging").isdisjoint(re.findall(r"\w+", sense.definition.lower())):
+def _could_be_anyone(headword: str, person: Person, labels: Mapping[Person, Label]) -> bool:
+    """ "Ferryman", but not "young woman", "gentleman" or "Irishman", whose sex is part of their meaning."""
+    if person not in labels:
+        return True
+    word = spelling(headword)
+    is_of_a_nation = headword[0].isupper() and not person.sense.definition[1:].islower()
+    male = word.replace("woman", "man")
+    return word.isalpha() and not is_of_a_nation and male not in wordlists.words("gendered-nouns.tsv")
+
+
+def gendered_definitions(labels: Mapping[Person, Label], pairs: Iterable[Pair], definitions: Definitions) -> Iterator[EntryFlag]:
+    """A word for anyone that is defined as "a man who..." or "a female..."."""
+    # A hero may be a man where a heroine is a woman. "Actress" gives no such cover, being marked itself.
+    halves = {pair.male.person for pair in pairs if spelling(pair.female.headword) not in neutral_wordings()}
+    for person, label in labels.items():
+        sense, word = person.sense, label.word
+        if person.is_particular or person in halves or word is None or label.evidence not in ("root", "modifier"):
+            continue
+        if word.lower not in words("plain-genders") or _turns_on_sex(sense.definition[word.end :]):
+            continue
+        neutral = [headword for headword in sense.headwords if is_for_anyone(headword)]
+        if neutral and not any(map(is_gendered, sense.headwords)):
+            message = f"“{neutral[0]}” is a word for anyone, but is defined with “{word.text}”."
+            place = sense.definition, word.start, word.end
+            edit = _as_anyone(person, label, definitions)
+            yield EntryFlag(GENDERED_DEFINITION, sense, neutral[0], *place, message, edit)
+
+
+def _turns_on_sex(rest: str) -> bool:
+    """As in "a woman who has given birth" and "a man who pursues women"."""
+    said = re.findall(r"[a-z]+", rest.lower())
+    return any(stated_gender(word) or word.startswith(tuple(words("about-sex"))) for word in said)
+
+
+def _as_anyone(person: Person, label: Label, definitions: Definitions) -> Edit | None:
+    """With "person" for the noun, and whatever the rules then ask of its pronouns."""
+    text, word = person.sense.definition, label.word
+    if word is None or label.evidence != "root" or len(person.root.heads) != 1:
         return None
-    listed = marked_nouns().get(spelling(headword))
-    plain = [word for word in sense.headwords if not _is_gendered(word)]
-    plain.sort(key=lambda word: not word.endswith("person"))
-    if listed and (not plain or listed.neutral in plain):
-        return listed.neutral
-    return next(iter(plain), None)
-
-
-def _is_gendered(headword: str) -> bool:
-    mark, word = marked(headword), spelling(headword)
-    is_marked = mark is not None and mark.marker != "person"
-    parts = re.split("[ -]", word)
-    return (
-        is_marked
-        or word.endswith(("boy", "girl", "lady", "ress", "master"))
-        or any(map(stated_gender, parts))
-    )
-
-
-def marked_roots(people: Iterable[Person]) -> Iterator[EntryFlag]:
-    """A word for anyone that is defined as "a policeman who..."."""
-    for person in people:
-        sense, heads = person.sense, person.root.heads
-        if len(heads) != 1 or person.is_name or all(map(_is_gendered, sense.headwords)):
-            continue
-        word, modifiers = heads[0].word, heads[0].modifiers
-        noun = marked_nouns().get(word.lower)
-        if not noun or not word.lower.endswith("man") or word.lower.endswith("woman"):
-            continue
-        if any(stated_gender(modifier.lower) for modifier in modifiers):
-            continue
-        edit = Edit(word.start, word.end, cased_like(word.text, noun.neutral))
-        if modifiers and modifiers[-1].lower in ("a", "an"):
-            article = cased_like(modifiers[-1].text, "an" if noun.neutral[0] in "aeiou" else "a")
-            edit = Edit(modifiers[-1].start, word.end, f"{article} {edit.text}")
-        headword = next(other for other in sense.headwords if not _is_gendered(other))
-        message = f"A word for anyone is defined by “{word.text}”. “{noun.neutral}” would include everyone."
-        yield EntryFlag("marked-term", sense, headword, sense.definition, word.start, word.end, message, edit)
+    is_young = word.lower in ("boy", "girl") and len(person.root.heads[0].modifiers) < 2
+    reworded = Edit(word.start, word.end, cased_like(word.text, "young person" if is_young else "person"))
+    new = reworded.apply(text)
+    new = applied(_edits(definitions.flags_if_reworded(person.sense, new), new), new)
+    return merged(Edit(0, len(text), new).narrowed(text), text)
 
 
 def one_way_definitions(pairs: Iterable[Pair]) -> Iterator[EntryFlag]:
@@ -165,7 +191,7 @@ def _in_its_own_right(noun: str, side: Side, other: Side) -> Edit | None:
     head = model.heads[0].word
     lead = [word.lower for word in model.opening.phrase if word.start < head.start]
     rest = definition[head.end :].partition(";")[0].rstrip(". ")
-    if marked(head.lower) or any(map(_is_gendered, (*lead, *re.findall(r"\w+", rest)))):
+    if marked(head.lower) or any(map(is_gendered, (*lead, *re.findall(r"\w+", rest)))):
         return None
     if head.lower in (*words("pronoun-roots"), "person", "man", "woman"):
         kept = definition[model.opening.phrase[0].start : head.start] if lead else "a "

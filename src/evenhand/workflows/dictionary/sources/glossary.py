@@ -10,7 +10,7 @@ from typing import NamedTuple
 from evenhand.reading import Row, Table, read_tables
 from evenhand.schema.documents import Skipped
 from evenhand.schema.errors import EvenhandError
-from evenhand.workflows.dictionary.senses import Dictionary, Sense, split_gloss
+from evenhand.workflows.dictionary.senses import Dictionary, Sense, split_gloss, split_numbered
 from evenhand.workflows.dictionary.vocabulary import listed
 
 _NEXT_SENSE = re.compile(r"\n\s*\n|(?:^|(?<=[.;\n]))\s*(?:\(?\d{1,2}[.)])\s+")
@@ -91,7 +91,7 @@ def _senses(row: Row, columns: Columns) -> Iterator[Sense]:
     headwords_once = tuple(dict.fromkeys(filter(None, headwords)))
     text = cell(columns.definition)
     parts = (_NEXT_NUMBER if _NEXT_NUMBER.match(text) else _NEXT_SENSE).split(text)
-    glosses = [_one_line(part) for part in parts if part.strip()] or [""]
+    glosses = [_one_line(each) for part in parts if part.strip() for each in split_numbered(part)] or [""]
     examples = tuple(filter(None, map(_one_line, re.split(r"\n\s*\n|\|", cell(columns.example)))))
     lexfile = cell(columns.lexfile).lower()
     for number, gloss in enumerate(glosses, 1):
