@@ -1,13 +1,11 @@
 """Measures the flags.
 
+    python benchmarks/flags.py checklist          found and false on labels/checklist.tsv
     python benchmarks/flags.py generic            recall and false alarms on generic-pronouns.jsonl
+    python benchmarks/flags.py sample DIR...      prints the flags of saved audits, to judge
     python benchmarks/flags.py precision          the share of right flags in flag-verdicts.tsv
-    python benchmarks/flags.py sample             prints the flags of the third sample, to judge
 
-Rules were tuned on the half of the rows and documents whose id hashes to an even number. The "first"
-verdicts are of the other half, with every second tale. The "second" are of the remaining tales, a children's
-anthology and news articles, and led to changes in marked-term and generic-she. The "third" are of those two
-rules, on text that has led to none.
+Rules are tuned on the rows and documents whose id hashes to an even number, and measured on the others.
 """
 
 import argparse
@@ -21,9 +19,7 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
-from evenhand import reading
-from evenhand.english import wordlists
-from evenhand.english.marked_nouns import marked_nouns
+import evenhand
 from evenhand.people import find_people
 from evenhand.rules import find_flags
 from evenhand.schema.documents import Document
@@ -33,12 +29,8 @@ HERE = Path(__file__).resolve().parent
 DATA = HERE.parent.parent / "shared" / "data"
 SENTENCES = DATA / "generic-pronouns.jsonl"
 VERDICTS = HERE / "flag-verdicts.tsv"
-CONTEXT = 3_000
-"""Characters on each side: about as far as the rules look to tell a story."""
-UNLISTED = (
-    r"(?:of|by|to|that|than) man|(?:lady|woman|female|male) (?:doctor|nurse|engineer|judge|teacher|writer)s?"
-    r"|(?:a|an|every|each|any|your) \w+ (?:must|should|may|can|will|is|has|who) [^.]{0,80}\b(?:she|her)"
-)
+CHECKLIST = HERE / "labels" / "checklist.tsv"
+CONTEXT = 200
 
 
 def is_held_out(identifier):
@@ -96,45 +88,50 @@ def generic(arguments):
             print(f"  {name:12} recall {recall:32} specific flagged {alarms}")
 
 
-def documents_in(path):
-    return [item for item in reading.read([path], Settings()) if isinstance(item, Document)]
+def read_rows(path):
+    lines = (line for line in path.read_text(encoding="utf-8").splitlines() if not line.startswith("#"))
+    return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def around_candidates(document):
-    """The stretches around each listed term and generic-looking she, which cost a fraction of the whole."""
-    listed = [*marked_nouns(), *(row[0] for row in wordlists.rows("flags/marked-phrases.tsv"))]
-    pattern = rf"\b(?:{'|'.join(listed)}|{UNLISTED})\b"
-    spans = []
-    for match in re.finditer(pattern, document.text, re.IGNORECASE):
-        start = document.text.rfind(". ", 0, max(match.start() - CONTEXT, 0)) + 1
-        end = document.text.find(". ", match.end() + CONTEXT) + 1 or len(document.text)
-        spans.append((spans.pop()[0] if spans and start <= spans[-1][1] else start, end))
-    return [(start, Document(document.id, "", document.text[start:end])) for start, end in spans]
+def checklist(arguments):
+    """Any flag counts, notes included: on a sentence that needs one, and against a near miss."""
+    half = "tuning" if arguments.tuning else "held-out"
+    rows = [row for row in read_rows(CHECKLIST) if row["half"] == half]
+    documents = [Document("", "", row["text"].replace("\\n", "\n")) for row in rows]
+    flagged = defaultdict(list)
+    for row, parsed in zip(rows, find_people(documents, Settings()), strict=True):
+        is_flagged = bool(find_flags(*parsed, Settings()))
+        for kind in ("all", row["kind"]):
+            flagged[kind, row["label"]].append(is_flagged)
+    for kind in sorted({kind for kind, _ in flagged}):
+        found, false = (
+            share(sum(each), len(each)) for each in (flagged[kind, "flag"], flagged[kind, "pass"])
+        )
+        print(f"{kind:18} found {found:32} false {false}")
 
 
 def sample(arguments):
     """Prints rows of flag-verdicts.tsv, with each flag's context where right or wrong is to go."""
-    for path in sorted([*DATA.glob("people/*.jsonl"), *DATA.glob("pronouns/gap-*.jsonl")]):
-        for document in documents_in(path):
-            for offset, excerpt in around_candidates(document):
-                for flag in find_flags(*next(find_people([excerpt], Settings())), Settings()):
-                    text, start, end = excerpt.text, flag.start, flag.end
-                    context = f"{text[max(start - 300, 0) : start]}[[{flag.text}]]{text[end : end + 120]}"
-                    place = (path.stem, document.id, offset + start, offset + end)
-                    if flag.rule in ("marked-term", "generic-she"):
-                        print("third", flag.rule, *place, " ".join(context.split()), sep="\t", flush=True)
+    for folder in arguments.folders:
+        audit = evenhand.load(folder)
+        texts = dict(audit.documents.select("document", "text").rows())
+        for rule, document, start, end in audit.flags.select("rule", "document", "start", "end").rows():
+            text, half = texts[document], "held-out" if is_held_out(document) else "tuning"
+            context = (
+                f"{text[max(start - CONTEXT, 0) : start]}[[{text[start:end]}]]{text[end : end + CONTEXT]}"
+            )
+            print(half, rule, folder.name, document, start, end, " ".join(context.split()), sep="\t")
 
 
 def precision(arguments):
-    lines = (line for line in VERDICTS.read_text(encoding="utf-8").splitlines() if not line.startswith("#"))
     verdicts = defaultdict(list)
-    for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
+    for row in read_rows(VERDICTS):
         if row["verdict"] not in ("right", "wrong"):
             raise SystemExit(f"{row['document']} at {row['start']} is not judged right or wrong.")
         for corpus in ("all", row["corpus"]):
             verdicts[row["sample"], row["rule"], corpus].append(row["verdict"] == "right")
     for (sample, rule, corpus), right in sorted(verdicts.items()):
-        print(f"{sample:6} {rule:20} {corpus:14} {share(sum(right), len(right))}")
+        print(f"{sample:10} {rule:20} {corpus:14} {share(sum(right), len(right))}")
 
 
 def main():
@@ -142,13 +139,15 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     commands = parser.add_subparsers(required=True)
-    subparsers = {run: commands.add_parser(run.__name__) for run in (generic, precision, sample)}
+    subparsers = {run: commands.add_parser(run.__name__) for run in (checklist, generic, precision, sample)}
     for run, subparser in subparsers.items():
         subparser.set_defaults(run=run)
     subparsers[generic].add_argument("sentences", nargs="?", type=Path, default=SENTENCES)
-    subparsers[generic].add_argument(
-        "--tuning", action="store_true", help="measure the half that was tuned on"
-    )
+    subparsers[sample].add_argument("folders", nargs="+", type=Path)
+    for run in (checklist, generic):
+        subparsers[run].add_argument(
+            "--tuning", action="store_true", help="measure the half that was tuned on"
+        )
     arguments = parser.parse_args()
     arguments.run(arguments)
 

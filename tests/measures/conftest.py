@@ -57,7 +57,9 @@ class Book:
 
     def tables(self):
         rows = [[getattr(mention, column) for column in MENTIONS] for mention in self.mentions]
-        documents = [(name, name, text, name in self.metadata, 2, 10) for name, text in self.texts.items()]
+        documents = [
+            (name, name, text, name in self.metadata, 2, 10, None) for name, text in self.texts.items()
+        ]
         fields = {field for values in self.metadata.values() for field in values}
         columns = [
             pl.Series(field, [self.metadata.get(name, {}).get(field) for name in self.texts], pl.String)

@@ -59,3 +59,20 @@ def test_a_dictionary_without_people_says_so(cli, tmp_path):
     (tmp_path / "a.csv").write_text("word,definition\nsaw,a tool for cutting\n")
     assert cli("dictionary", "a.csv", "-o", "out", cwd=tmp_path).code == 0
     assert "No entry here defines a person." in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("title", "marked"),
+    [
+        ("Words in -woman: female", ["chairwoman", "charwoman", "horsewoman"]),
+        ("Generic he and she: female", ["her"]),
+        (
+            "Words defined through their counterpart: female, defined through their counterpart",
+            ["actor", "chairman", "horseman", "king"],
+        ),
+    ],
+)
+def test_a_count_marks_the_word_that_it_counted(folder, open_page, title, marked):
+    page = open_page(folder / "report.html")
+    page.get_by_title(title, exact=True).first.dispatch_event("click")
+    assert sorted(page.locator("#drawer-list mark").all_inner_texts()) == marked

@@ -23,19 +23,24 @@ class UnsafeError(Exception):
     """The sentence can be read in two ways that need different rewrites."""
 
 
-def singular_they(pronouns: Sequence[Token]) -> Edit | None:
+def singular_they(pronouns: Sequence[Token], noun: Token | None = None) -> Edit | None:
     """One edit for all the given forms of *he* and *she*, or None where no rewrite is safe."""
     try:
-        return as_edit(they_changes(pronouns))
+        return as_edit(they_changes(pronouns, noun))
     except UnsafeError:
         return None
 
 
-def they_changes(pronouns: Sequence[Token]) -> Changes:
+def they_changes(pronouns: Sequence[Token], noun: Token | None = None) -> Changes:
+    """`noun` is what the pronouns stand for, where that is known."""
     changes: Changes = {}
     for pronoun in pronouns:
         if pronoun.lower_ not in ("he", "she"):
-            changes[pronoun] = cased_like(pronoun.text, _PLAIN.get(pronoun.lower_) or _his_or_her(pronoun))
+            changes[pronoun] = cased_like(
+                pronoun.text,
+                _PLAIN.get(pronoun.lower_)
+                or _his_or_her(pronoun, pronouns if noun is None else (noun, *pronouns)),
+            )
         elif word_after(pronoun) in ("who", "whose", "whom"):
             changes[pronoun] = cased_like(pronoun.text, "anyone")
         else:
@@ -44,7 +49,7 @@ def they_changes(pronouns: Sequence[Token]) -> Changes:
     return changes
 
 
-def _his_or_her(pronoun: Token) -> str:
+def _his_or_her(pronoun: Token, same: Sequence[Token]) -> str:
     alone = "theirs" if pronoun.lower_ == "his" else "them"
     after = following(pronoun)
     if after is not None and after.is_quote and pronoun.whitespace_:
@@ -70,10 +75,18 @@ def _his_or_her(pronoun: Token) -> str:
     if pronoun.lower_ == "his":
         return "their" if pronoun.dep_ == "poss" or after.pos_ != "VERB" else _unsafe()
     if pronoun.dep_ == "poss":
-        return _unsafe() if _may_be_an_object(pronoun) else "their"
+        return _unsafe() if _may_be_an_object(pronoun) and _doer(pronoun.head) not in same else "their"
     if after.pos_ in _STARTS_A_NOUN_PHRASE and not _follows_double_object_verb(pronoun):
         return _unsafe() if after.pos_ != "NOUN" else "their"
     return _unsafe() if after.pos_ in ("NOUN", "PROPN") else alone
+
+
+def _doer(thing: Token) -> Token:
+    """Who acts on it, or else itself. In "a grower sells her crop", an object would be "herself"."""
+    verb = thing.head
+    if verb.dep_ == "xcomp" and not children(verb, *SUBJECTS) and not children(verb.head, "dobj"):
+        verb = verb.head
+    return next(iter(children(verb, "nsubj")), thing)
 
 
 def _unsafe() -> str:

@@ -13,6 +13,7 @@ from evenhand.report.drawer import Drawer
 from evenhand.report.figures import Figures
 from evenhand.report.first_screen import FirstScreen
 from evenhand.report.frame import write_page
+from evenhand.report.items import page_items
 from evenhand.report.listings import MAX_STORIES, list_cast, list_flags, list_main_characters
 from evenhand.report.passages import EVIDENCE_NAMES, Excerpts
 from evenhand.report.review_table import review_genders, review_rows
@@ -66,6 +67,7 @@ class AuditPage:
             count_of=counts.of,
             main_characters=list_main_characters(results, counts),
             most_stories=MAX_STORIES,
+            item_rows=page_items(results, self._excerpts),
             cast=list_cast(results, counts),
             flags=list_flags(results, self._excerpts, self._drawer),
             mentions=mentions,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from evenhand.report.drawer import Passage
+from evenhand.report.items import items_sheet
 from evenhand.report.passages import Excerpts
 from evenhand.report.review_table import review_sheet
 from evenhand.report.spreadsheet import MAX_ROWS, Beginning
@@ -15,7 +16,7 @@ from evenhand.storage.frames import flat_findings
 
 _FLAGS = (
     *("document", "chapter", "heading", "page", "rule", "text", "message", "suggestion"),
-    *("sentence", "rewritten", "quoted", "start", "end"),
+    *("sentence", "rewritten", "quoted", "start", "end", "level"),
 )
 
 
@@ -23,7 +24,8 @@ def audit_sheets(results: Results, excerpts: Excerpts) -> dict[str, pl.DataFrame
     flags = [
         _flags(rows, chunk, excerpts, results.settings.by) for chunk, rows in excerpts.first_flags(MAX_ROWS)
     ]
-    return {
+    items = height(results.documents.filter("is_record"))
+    sheets: dict[str, pl.DataFrame | Beginning] = {
         "Findings": Beginning(
             findings_sheet(results.findings[:MAX_ROWS]), len(results.findings), "audit.json"
         ),
@@ -33,6 +35,9 @@ def audit_sheets(results: Results, excerpts: Excerpts) -> dict[str, pl.DataFrame
         ),
         "Counts": review_sheet(results.findings),
     }
+    if items:
+        sheets["Items"] = Beginning(items_sheet(results, excerpts, MAX_ROWS), items, "documents.parquet")
+    return sheets
 
 
 def findings_sheet(findings: Iterable[Finding]) -> pl.DataFrame:

@@ -74,6 +74,8 @@ def _slips(passage: Passage, item: Span, pronouns: Sequence[Token]) -> Iterator[
         or _EXPLAINED.search(passage.text)
     ):
         return
+    if not strays[0][1].is_firm:
+        del strays[1:]  # The doubt is about the name, of which there is one.
     for _, group in groupby(strays, key=lambda pair: pair[0].sent.start):
         own = list(group)
         yield _hit([pronoun for pronoun, _ in own], own[0][1])

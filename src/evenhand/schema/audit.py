@@ -20,6 +20,7 @@ DOCUMENTS = pl.Schema(
         "is_record": pl.Boolean,
         "sentences": pl.Int64,
         "words": pl.Int64,
+        "passage_holder": pl.String,
     }
 )
 """One String column for each metadata field follows these, under the name that `metadata_name` gives."""

@@ -67,5 +67,5 @@ def test_pairs_go_beyond_the_paper_and_false_markers_stay_out(wordnet):
 
 def test_every_generic_pronoun_has_a_rewrite(wordnet):
     generic = wordnet.flags.filter(pl.col("rule").str.starts_with("generic"))
-    assert generic.height > 67
+    assert generic.height > 170
     assert generic["rewrite"].null_count() == 0

@@ -45,8 +45,11 @@ def find(passage: Passage, forms: frozenset[str]) -> Iterator[Hit]:
     crowded = Counter(own[0].sent.start for uses in generic.values() for _, own in uses)
     for noun, uses in generic.items():
         hits = [_hit(own, noun) for _, own in uses]
-        safe = bool(hits) and all(hit.fix for hit in hits) and _is_safe(passage, uses, crowded)
-        yield from (replace(hit, safe=safe) for hit in hits)
+        if all(hit.fix for hit in hits):
+            safe = bool(hits) and _is_safe(passage, uses, crowded)
+            yield from (replace(hit, safe=safe) for hit in hits)
+        else:  # Nobody should be "they" in one sentence and "he" in the next.
+            yield from (replace(hit, fix=None) for hit in hits)
 
 
 def generic_pronouns_of(passage: Passage, noun: Token) -> list[Token]:
@@ -102,7 +105,7 @@ def _hit(pronouns: list[Token], noun: Token) -> Hit:
     message = f'"{first.text}" stands for {whom}, but reads as {reading}.'
     # "It is not anyone who runs" says something else.
     is_the_one = noun == first and first.dep_ not in ("nsubj", "nsubjpass", "ROOT")
-    fix = None if is_bare_one or is_the_one else singular_they(pronouns)
+    fix = None if is_bare_one or is_the_one else singular_they(pronouns, noun)
     return Hit(first.doc[first.i : first.i + 1], message, fix)
 
 

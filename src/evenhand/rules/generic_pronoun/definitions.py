@@ -55,7 +55,7 @@ def in_a_definition(passage: Passage, pronouns: Sequence[Token]) -> Hit | None:
 
 def _is_passed_over(passage: Passage, mention: Mention, pronoun: Token) -> bool:
     """ "Himself" and "his own" reach past a name to their subject, and "a member of his" past the member."""
-    if mention.text and passage.text[mention.end : pronoun.idx].strip() == "of":
+    if mention.text and not mention.marked and passage.text[mention.end : pronoun.idx].strip() == "of":
         return True
     is_reflexive = pronoun.lower_.endswith("self") or word_after(pronoun) == "own"
     return is_reflexive and mention.kind == "name" and not is_subject(passage.head(mention))

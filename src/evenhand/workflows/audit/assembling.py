@@ -81,7 +81,9 @@ class _Tables:
                 sentences[index] += its_sentences
                 words[index] += its_words
             for flag in found.flags:
-                self.flags.add(_FLAG_FIELDS(placed(flag, document.id, planned.offset)))
+                self.flags.add(
+                    _FLAG_FIELDS(self._passages.naming_its_items(placed(flag, document.id, planned.offset)))
+                )
             for turn in found.turns:
                 self.turns.add(_TURN_FIELDS(turn.placed(document.id, planned.offset)))
         for section, *size in zip(sections, sentences, words, strict=True):
@@ -91,7 +93,15 @@ class _Tables:
         mentions = stitched(document.id, places, lambda number: labels(number).mentions)
         for mention in self._passages.shared(document, lead_in, mentions):
             self.mentions.add(_MENTION_FIELDS(mention))
-        row = (document.id, document.source, document.text, document.is_record, sum(sentences), sum(words))
+        row = (
+            document.id,
+            document.source,
+            document.text,
+            document.is_record,
+            sum(sentences),
+            sum(words),
+            document.passage and document.passage.holder,
+        )
         self.documents.add((*row, *map(document.metadata.get, self._fields)), len(document.text))
 
 

@@ -37,8 +37,8 @@ class Intake:
         self.recognised: list[Recognised] = []
         self.fields: dict[str, None] = {}
         """Of the documents' metadata, in order of appearance."""
-        self.holders: set[str] = set()
-        """The items that hold a passage which later ones share."""
+        self.holders: dict[str, list[tuple[str, int]]] = {}
+        """For each item that holds a passage, the later ones that share it, and how much of its text."""
         self.documents = 0
         self.characters = 0
         self.characters_to_label = 0
@@ -69,7 +69,8 @@ class Intake:
         pickle.dump((replace(document, text="", anchors=()), plan), self._spool)
         self.fields |= dict.fromkeys(document.metadata)
         self.recognised += [Recognised.of(document)] if document.scanned else []
-        self.holders.update([document.passage.holder] if document.passage else [])
+        if passage := document.passage:
+            self.holders.setdefault(passage.holder, []).append((document.id, len(passage.text)))
         self.documents += 1
         self.characters += sum(len(planned.segment) for planned in plan)
         self.characters_to_label += sum(len(planned.segment) for planned in plan if not planned.is_kept)

@@ -1,16 +1,20 @@
 """Gives the items that ask about a passage the people of that passage, which only the first item holds."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from evenhand.schema.documents import Document
+from evenhand.schema.flags import Flag
 from evenhand.schema.mentions import Mention
 
 _LONGEST_PASSAGE = 30_000
 """Characters of a record in which a later item's people are looked for."""
+_MOST_ITEMS_NAMED = 30
 
 
 class PassagePeople:
-    def __init__(self, holders: Iterable[str]) -> None:
+    def __init__(self, holders: Mapping[str, Sequence[tuple[str, int]]]) -> None:
+        self._sharers = holders
         self._held: dict[str, dict[int, str]] = {holder: {} for holder in holders}
 
     def shared(self, item: Document, lead_in: Sequence[Mention], own: Iterable[Mention]) -> Iterator[Mention]:
@@ -22,3 +26,15 @@ class PassagePeople:
             if item.id in self._held and mention.start < _LONGEST_PASSAGE:
                 self._held[item.id][mention.start] = mention.person
             yield mention
+
+    def naming_its_items(self, flag: Flag) -> Flag:
+        """A shared passage is flagged once, so its flags say which items they bear on."""
+        items = [
+            flag.document,
+            *(item for item, end in self._sharers.get(flag.document, ()) if flag.start < end),
+        ]
+        if len(items) == 1:
+            return flag
+        more = len(items) - _MOST_ITEMS_NAMED
+        named = ", ".join(items[:_MOST_ITEMS_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        return replace(flag, message=f"{flag.message} This passage is shared by items {named}.")

@@ -43,13 +43,23 @@ def is_for_anyone(headword: str) -> bool:
 
 
 def word_to_point_to(headword: str, sense: Sense, index: PersonIndex) -> str | None:
-    """The sense's own synonyms come first, as our list cannot tell a fireman from a ship's fireman."""
+    """A synonym comes first, as our list cannot tell a fireman from a ship's fireman.
+
+    Only one that we know as a plain word is offered, since synonyms include "flatfoot" and "lunatic".
+    """
     if _disparages(sense):
         return None
     usual = neutral_wordings().get(spelling(headword))
-    plain = [word for word in sense.headwords if not is_gendered(word) and not _may_offend(word, index)]
-    plain.sort(key=lambda word: not word.endswith("person"))
-    return usual if usual and (not plain or usual in plain) else next(iter(plain), None)
+    if usual in sense.headwords:
+        return usual
+    plain = [word for word in sense.headwords if _is_plain(word) and not _may_offend(word, index)]
+    return min(plain, key=lambda word: not word.endswith("person"), default=usual)
+
+
+def _is_plain(synonym: str) -> bool:
+    word = spelling(synonym)
+    is_known = names_a_role(word) or names_a_role(word.split()[-1]) or word.endswith("person")
+    return is_known and not is_gendered(synonym)
 
 
 def _disparages(sense: Sense) -> bool:

@@ -79,8 +79,8 @@ class Definitions:
 
     def _stated_gender(self, sense: Sense) -> str | None:
         label = self._labels.get(self._people[sense]) if sense in self._people else None
-        stated = (stated_gender(spelling(headword)) for headword in sense.headwords)
-        return label.gender if label and label.evidence != "inherited" else next(filter(None, stated), None)
+        is_stated = label and label.evidence != "inherited"
+        return label.gender if label and is_stated else stated_gender(spelling(sense.headwords[0]))
 
     def _mentions(self, doc: Doc) -> Iterator[Mention]:
         label = _LABEL.match(doc.text)
@@ -115,7 +115,10 @@ class Definitions:
 
 def _wording(sense: Sense, definition: str) -> str:
     """Up to an example without quotation marks, as in "to move fast. He runs to school"."""
-    stems = tuple(spelling(headword)[:-1][:5] or headword for headword in sense.headwords)
+    definition = definition.replace("`", "‘")  # WordNet's opening quotation mark
+    stems = tuple(
+        word[: max(len(word) - 1, 3)] for each in sense.headwords for word in spelling(each).split()[:1]
+    )
     for found in _ABOUT_SOMEONE.finditer(definition):
         if any(word.startswith(stems) for word in found[0].lower().split()[1:]):
             return definition[: min(found.start(), LONGEST_DEFINITION)]
@@ -143,7 +146,11 @@ def _is_capitalised(token: Token) -> bool:
 def _is_a_name(run: Span) -> bool:
     """Not "a Muslim", "in Rome" or "English law"."""
     after = run.doc[run.end : run.end + 2]
-    if after.text.lower() in ("and his", "or his", "and her", "or her"):
+    if after.text.lower() in ("and his", "or his", "and her", "or her") or word_after(run[-1]) in (
+        "'s",
+        "’s",
+        "'",
+    ):
         return word_before(run[0]) not in ("a", "an")
     if word_before(run[0]) in (*words("determiners"), "in", "at", "from"):
         return False

@@ -14,7 +14,7 @@ _AFTER_A_HEADWORD = re.compile(
 _STRESS_AND_SYLLABLES = re.compile("[·‧•ˈˌ]")
 _SENSE_NUMBER = re.compile(r"(?<!\S)(?:(\d{1,2})\s+|([①-⑳])\s*)(?=\S)")
 _LABELS_ALONE = re.compile(r"(?:\s*(?:\[[^\]]*\]|\([^)]*\)|/[^/]*/|(?:n|v|adj|noun|verb|BrE|AmE)\b\.?))*\s*")
-_BEFORE_A_QUANTITY = re.compile(r"\b(?:than|or|and|has|have|the|least|every|worth|between|number) $")
+_BEFORE_A_QUANTITY = re.compile(r"\b(?:of|than|or|and|has|have|the|least|every|worth|between|number) $")
 _AFTER_A_QUANTITY = re.compile(r"(?:[a-z]{2,}[^\Wsui]s|or|and|people|men|feet|children|[ck]?m|kg)\b")
 
 

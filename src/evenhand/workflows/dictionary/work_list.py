@@ -8,10 +8,12 @@ import polars as pl
 
 from evenhand.english import wordlists
 from evenhand.english.edits import cased_like
+from evenhand.english.marked_nouns import marked_nouns, names_a_role
 from evenhand.schema.dictionary import ENTRY_FLAGS
 from evenhand.schema.flags import GENDERED_DEFINITION, THROUGH, Edit, Flag, applied, edits_of, merged, packed
 from evenhand.workflows.dictionary.counterparts import Pair, Side
 from evenhand.workflows.dictionary.defined_gender import Label
+from evenhand.workflows.dictionary.definition_heads import Word
 from evenhand.workflows.dictionary.headwords import (
     has_a_marker,
     is_for_anyone,
@@ -106,7 +108,11 @@ def marked_headwords(
         if person.is_name if person else sense.is_name:
             continue
         for headword in sense.headwords:
-            is_listed = spelling(headword) in neutral_wordings()
+            word = spelling(headword)
+            # A fish may be called a schoolmaster.
+            is_listed = word in neutral_wordings() and not (
+                sense.is_person is False and word in marked_nouns()
+            )
             if is_listed or (
                 person and has_a_marker(headword) and _could_be_anyone(headword, person, labels)
             ):
@@ -127,15 +133,19 @@ def _could_be_anyone(headword: str, person: Person, labels: Mapping[Person, Labe
     return word.isalpha() and not is_of_a_nation and male not in wordlists.words("gendered-nouns.tsv")
 
 
-def gendered_definitions(labels: Mapping[Person, Label], pairs: Iterable[Pair], definitions: Definitions) -> Iterator[EntryFlag]:
+def gendered_definitions(
+    labels: Mapping[Person, Label], pairs: Iterable[Pair], definitions: Definitions
+) -> Iterator[EntryFlag]:
     """A word for anyone that is defined as "a man who..." or "a female..."."""
     # A hero may be a man where a heroine is a woman. "Actress" gives no such cover, being marked itself.
-    halves = {pair.male.person for pair in pairs if spelling(pair.female.headword) not in neutral_wordings()}
+    halves = {
+        pair.male.headword for pair in pairs if spelling(pair.female.headword) not in neutral_wordings()
+    }
     for person, label in labels.items():
         sense, word = person.sense, label.word
-        if person.is_particular or person in halves or word is None or label.evidence not in ("root", "modifier"):
+        if person.is_particular or word is None or not halves.isdisjoint(sense.headwords):
             continue
-        if word.lower not in words("plain-genders") or _turns_on_sex(sense.definition[word.end :]):
+        if not _says_only_a_gender(person, word) or _turns_on_sex(sense.definition[word.end :]):
             continue
         neutral = [headword for headword in sense.headwords if is_for_anyone(headword)]
         if neutral and not any(map(is_gendered, sense.headwords)):
@@ -143,6 +153,14 @@ def gendered_definitions(labels: Mapping[Person, Label], pairs: Iterable[Pair], 
             place = sense.definition, word.start, word.end
             edit = _as_anyone(person, label, definitions)
             yield EntryFlag(GENDERED_DEFINITION, sense, neutral[0], *place, message, edit)
+
+
+def _says_only_a_gender(person: Person, word: Word) -> bool:
+    """ "A man who..." and "a female attendant", but not "an elderly man" or "a female spirit"."""
+    head = person.root.heads[-1]
+    said = {each.lower for each in head.modifiers} - words("determiners") - {"young", word.lower}
+    is_a_role = head.word == word or names_a_role(head.word.lower) or head.word.lower == "person"
+    return word.lower in words("plain-genders") and is_a_role and not said
 
 
 def _turns_on_sex(rest: str) -> bool:
