@@ -47,7 +47,9 @@ class ItemPerson:
     """In the item's own words: "bakes 12 buns"."""
 
     def __str__(self) -> str:
-        said = ", ".join(filter(None, (self.kind, self.kind != "anyone" and label(self.gender).lower())))
+        said = ", ".join(
+            filter(None, (self.kind, None if self.kind == "anyone" else label(self.gender).lower()))
+        )
         return f"{self.name} ({said})" + (f" in {', '.join(self.columns)}" if self.columns else "")
 
 
