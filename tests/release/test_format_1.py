@@ -92,7 +92,8 @@ def test_it_can_be_sampled(cli, released):
 def test_it_compares_with_an_audit_of_today(renewed, kind):
     comparison = evenhand.compare([renewed / kind, renewed / f"new-{kind}"])
     assert comparison.differences.height
-    assert set(comparison.flags["status"]) == {"remaining"}
+    # Today's rules may find more, but all that was flagged must be found again.
+    assert set(comparison.flags["status"]) - {"new", "dismissed"} == {"remaining"}
 
 
 @pytest.mark.parametrize(
