@@ -33,25 +33,34 @@ def story(name: str) -> str:
     return re.sub(r"(?<=\S)\n(?=\S)", " ", text)
 
 
-def draw(names: list[str]) -> None:
-    """Of all verbs whose subject is a third-person mention, but for those of state and of speech."""
+def candidates(measure, doc, mentions):
+    """Verbs but those of state and speech whose subject is a mention, or adjectives tied to a mention."""
     from evenhand.english import wordlists
-    from evenhand.people import find_people, syntax
+    from evenhand.people import syntax
+
+    passed_over = wordlists.words("state-verbs.tsv") | wordlists.words("speech-verbs.tsv") - {"write"}
+    for word in doc:
+        if measure == "activities" and word.pos_ == "VERB" and word.lemma_.lower() not in passed_over:
+            person = syntax.subject_of(word)
+        elif measure == "traits" and (word.pos_ == "ADJ" or word.dep_ == "acomp"):
+            person = word.head if word.dep_ == "amod" else syntax.subject_of(word)
+        else:
+            continue
+        if person is not None and any(start <= person.idx < end for start, end in mentions):
+            before, after = doc[max(word.sent.start - 8, 0) : word.i], doc[word.i + 1 : word.sent.end]
+            yield word.idx, " ".join(f"{before.text} [[{word.text}]] {after.text}".split())
+
+
+def draw(measure: str, names: list[str]) -> None:
+    from evenhand.people import find_people
     from evenhand.schema.documents import Document
     from evenhand.schema.settings import Settings
 
-    passed_over = wordlists.words("state-verbs.tsv") | wordlists.words("speech-verbs.tsv") - {"write"}
-    clauses = []
-    documents = [Document(name, name, story(name)) for name in names]
-    for document, doc, mentions in find_people(documents, Settings()):
-        for verb in doc:
-            if verb.pos_ != "VERB" or verb.lemma_.lower() in passed_over:
-                continue
-            subject = syntax.subject_of(verb)
-            if subject is not None and any(it.start <= subject.idx < it.end for it in mentions):
-                before, after = doc[max(verb.sent.start - 12, 0) : verb.i], doc[verb.i + 1 : verb.sent.end]
-                shown = " ".join(f"{before.text} [[{verb.text}]] {after.text}".split())
-                clauses.append((document.id, verb.idx, shown))
+    clauses = [
+        (document.id, *clause)
+        for document, doc, mentions in find_people([Document(it, it, story(it)) for it in names], Settings())
+        for clause in candidates(measure, doc, [(it.start, it.end) for it in mentions])
+    ]
     for clause in sorted(random.Random(2009).sample(clauses, CLAUSES)):
         print(*clause, sep="\t")
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Container, Iterator, Sequence
 from itertools import chain
 
-from spacy.tokens import Token
+from spacy.tokens import Doc, Token
 
 from evenhand.english.grammar import children, first_conjunct
 from evenhand.people.factuality import is_asked, is_done, is_negated
@@ -15,6 +15,7 @@ from evenhand.schema.mentions import PERSON, SELF, THING, Act
 _LINKING = ("be", "become", "feel", "look", "seem", "appear", "get", "grow", "remain", "stay", "sound")
 _PERSONAL = ("me", "us", "you", "him", "her", "everyone", "everybody", "someone", "anyone")
 _CLAUSES = ("conj", "xcomp", "advcl", "dep")
+_EATING = ("eat", "drink", "taste", "cook", "fry", "bake", "sip", "munch")
 _LESSENING = ("less", "least", "hardly")
 _LEMMAS = {"singe": "sing", "swam": "swim", "sang": "sing", "rode": "ride", "fed": "feed", "wove": "weave"}
 """Where the lemmatiser errs."""
@@ -157,6 +158,8 @@ def _names(noun: Token, people: Container[int], end: float = math.inf) -> Iterat
             lemma = word.lemma_.lower()
             yield from (f"{part.lower_} {lemma}" for part in children(word, "compound", "amod")[-1:])
             yield from (lemma, THING)
+            if lemma in _eaten(word.doc):
+                yield "food"
             if any(owner.i in people and owner.pos_ != "PRON" for owner in children(word, "poss")):
                 yield f"{PERSON}'s {lemma}"
             for part in (it for link in word.rights if link.lower_ == "of" for it in children(link, "pobj")):
@@ -164,6 +167,15 @@ def _names(noun: Token, people: Container[int], end: float = math.inf) -> Iterat
                     yield from (f"care of {name}" for name in _names(part, people, end))
                 elif part.i not in people:  # "a bucket of water"
                     yield part.lemma_.lower()
+
+
+def _eaten(doc: Doc) -> set[str]:
+    """No list holds every local dish, but whatever a text has someone eat is food."""
+    if "eaten" not in doc.user_data:
+        objects = (word for word in doc if word.dep_ == "dobj" and word.head.lemma_ in _EATING)
+        doc.user_data["eaten"] = {word.lemma_.lower() for word in objects if word.pos_ in ("NOUN", "PROPN")}
+    eaten: set[str] = doc.user_data["eaten"]
+    return eaten
 
 
 def _antecedent(pronoun: Token, people: Container[int]) -> Token | None:
