@@ -32,7 +32,12 @@ ROOTS = {
     "building": "building.1 housing.1 barrier.1 bridge.1 road.1 building_complex.1",
     "device": "machine.1 electronic_equipment.1 tool.1 timepiece.1 mechanism.5 home_appliance.1",
     "organisation": "organization.1 gathering.1",
+    "animal": "mammal.1 bird.1 reptile.1",
+    "fish": "fish.1 shellfish.2",
+    "artefact": "container.1 furnishing.2 implement.1 decoration.1 art.1 weapon.1 sign.4 plaything.1",
 }
+FIRST_SENSE_ONLY = ("animal", "artefact")
+"""Their verbs, such as "catch" and "make", take too many kinds of object to pick a sense."""
 
 
 def classes(folder: Path) -> dict[str, list[str]]:
@@ -52,7 +57,10 @@ def classes(folder: Path) -> dict[str, list[str]]:
             word
             for word, its in senses.items()
             if word.isalpha()
-            and any(word in synsets[synset] for synset in members.intersection(its[:SENSES]))
+            and any(
+                word in synsets[synset]
+                for synset in members.intersection(its[: 1 if name in FIRST_SENSE_ONLY else SENSES])
+            )
         ]
     return found
 

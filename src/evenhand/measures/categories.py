@@ -33,7 +33,8 @@ class Categories:
         self._by_verb: dict[str, list[tuple[int, Rule]]] = defaultdict(list)
         for rank, rule in enumerate(rules):
             for verb in rule.verbs:
-                self._by_verb[verb].append((rank, rule))
+                for form in (verb, *_gerunds(verb)):
+                    self._by_verb[form].append((rank, rule))
         self.verbs = list(self._by_verb)
 
     def of(self, verb: str, objects: Iterable[str]) -> str | None:
@@ -45,6 +46,11 @@ class Categories:
         fitting = [(rank, rule.category) for rank, rule in rules if not rule.objects or rule.objects & found]
         category = min(fitting, default=(0, _NO_CATEGORY))[1]
         return None if category == _NO_CATEGORY else category
+
+
+def _gerunds(verb: str) -> list[str]:
+    """Every likely spelling. One that the parser takes for a noun keeps its ending."""
+    return [f"{stem}ing" for stem in {verb, verb.removesuffix("e"), verb + verb[-1]}]
 
 
 class Scheme(NamedTuple):

@@ -8,7 +8,7 @@ from itertools import chain
 from spacy.tokens import Doc, Token
 
 from evenhand.english.grammar import children, first_conjunct
-from evenhand.people.factuality import is_asked, is_done, is_negated
+from evenhand.people.factuality import PURPOSEFUL, is_asked, is_done, is_negated
 from evenhand.people.references import Reference
 from evenhand.schema.mentions import PERSON, SELF, THING, Act
 
@@ -16,6 +16,7 @@ _LINKING = ("be", "become", "feel", "look", "seem", "appear", "get", "grow", "re
 _PERSONAL = ("me", "us", "you", "him", "her", "everyone", "everybody", "someone", "anyone")
 _CLAUSES = ("conj", "xcomp", "advcl", "dep")
 _EATING = ("eat", "drink", "taste", "cook", "fry", "bake", "sip", "munch")
+_BEFORE_GERUNDS = ("like", "love", "enjoy", "start", "begin", "keep", "continue", "finish", "go", "be")
 _LESSENING = ("less", "least", "hardly")
 _LEMMAS = {"singe": "sing", "swam": "swim", "sang": "sing", "rode": "ride", "fed": "feed", "wove": "weave"}
 """Where the lemmatiser errs."""
@@ -26,13 +27,15 @@ _LOOK_BACK = 25
 def acts_of(reference: Reference, people: Container[int]) -> str:
     """`people` holds the index of every reference's head."""
     head, origin = reference.head, reference.span.start_char
+    done = [verb for verb in _verbs(head) if is_done(verb)]
+    done += [word for verb in done for word in _gerunds(verb)]
     deeds = [
         Act(verb=_lemma(verb), objects=_objects(verb, people), offset=verb.idx - origin)
-        for verb in _verbs(head)
-        if verb.lemma_ != "be" and is_done(verb)
+        for verb in dict.fromkeys(done)
+        if verb.lemma_ != "be"
     ]
     qualities = [
-        Act(verb="be", objects=[_quality(word)], offset=word.idx - origin) for word in _qualities(head)
+        Act(verb="be", objects=_quality(word, head), offset=word.idx - origin) for word in _qualities(head)
     ]
     acts = sorted([*deeds, *_misread(head, origin), *qualities], key=lambda act: act["offset"])
     return json.dumps(acts, ensure_ascii=False, separators=(",", ":"))
@@ -59,6 +62,8 @@ def _verbs(head: Token) -> Iterator[Token]:
         yield noun.head.head
     elif noun.dep_ in ("nsubj", "nsubjpass"):
         yield from _shared(noun.head)
+    elif noun.dep_ == "dobj" and _is_inverted(noun.head):  # “La la,” sang the giant.
+        yield noun.head
     elif noun.dep_ == "dobj":  # "saw her sweeping"
         for verb in children(noun.head, "xcomp", "ccomp"):
             if verb.i > noun.i and not _has_subject(verb):
@@ -77,16 +82,30 @@ def _shared(verb: Token, is_passive: bool = False) -> Iterator[Token]:
         yield verb
     below = children(verb, *_CLAUSES)
     below += [word for link in children(verb, "prep") for word in children(link, "pcomp")]
-    below += [word for state in children(verb, "acomp") if state.lower_ == "busy" for word in state.rights]
+    below += [
+        word for state in children(verb, "acomp") if state.lower_ in ("busy", "able") for word in state.rights
+    ]
     for other in below:
         # Whoever helps someone to cook cooks too. Whoever teaches someone to cook does not.
-        is_the_objects = (
-            other.dep_ == "xcomp" and children(verb, "dobj") and verb.lemma_ not in ("help", "spend")
-        )
+        is_the_objects = other.dep_ == "xcomp" and children(verb, "dobj") and verb.lemma_ not in PURPOSEFUL
         if other.pos_ in ("VERB", "AUX") and not _has_subject(other) and not is_the_objects:
             yield from _shared(other, is_passive and other.dep_ == "conj")
     if verb.lemma_ == "help":
         yield from (other for other in children(verb, "ccomp") if other.tag_ == "VB")
+
+
+def _gerunds(verb: Token) -> Iterator[Token]:
+    """The parser takes many for nouns: "likes swimming", "was out hunting", "sat drumming and singing"."""
+    is_open = verb.lemma_ in _BEFORE_GERUNDS or verb.tag_ == "VBG"
+    for word in verb.doc[verb.i + 1 : verb.sent.end]:
+        if word.lower_.endswith("ing") and word.dep_ != "amod" and is_open:
+            yield word
+        elif word.lower_ not in ("and", ",", "out", "busy"):
+            return
+
+
+def _is_inverted(verb: Token) -> bool:
+    return verb.i > 0 and verb.nbor(-1).is_quote and verb.tag_ in ("VBD", "VBZ") and not _has_subject(verb)
 
 
 def _has_subject(verb: Token) -> bool:
@@ -116,7 +135,8 @@ def _misread(head: Token, origin: int) -> list[Act]:
 
 def _lemma(verb: Token) -> str:
     lemma = verb.lemma_.lower()
-    return " ".join([_LEMMAS.get(lemma, lemma), *(word.lower_ for word in children(verb, "prt")[:1])])
+    particles = [word.lower_ for word in verb.rights if word.dep_ == "prt" or word.lower_ in ("away", "back")]
+    return " ".join([_LEMMAS.get(lemma, lemma), *particles[:1]])
 
 
 def _objects(verb: Token, people: Container[int]) -> list[str]:
@@ -137,8 +157,10 @@ def _objects(verb: Token, people: Container[int]) -> list[str]:
         for link in children(holder, "prep"):
             names = (name for noun in children(link, "pobj") for name in _names(noun, people))
             found += [f"{link.lower_} {name}" for name in names]
-    # "Went shopping" and "plays hopscotch" may be parsed as anything.
+    # The object of "plays hopscotch" may be parsed as anything.
     found += [word.lower_ for word in children(verb, "xcomp", "acomp", "npadvmod") if word.i == verb.i + 1]
+    if any(_has_subject(clause) for clause in children(verb, "ccomp") if clause.i > verb.i):
+        found.append("that")
     return list(dict.fromkeys(found))
 
 
@@ -197,6 +219,10 @@ def _qualities(head: Token) -> list[Token]:
         if verb.lemma_ in _LINKING and is_done(verb):
             said += children(verb, "acomp", "oprd")
             said += [word for word in children(verb, "attr", "advmod", "xcomp") if word.tag_[:2] == "JJ"]
+        elif is_done(verb):  # "walked away disappointed"
+            said += [
+                it for it in children(verb, "advcl", "oprd") if it.pos_ == "ADJ" and not _has_subject(it)
+            ]
     if noun.dep_ in ("nsubj", "dobj"):  # "made her happy"
         clause = noun.head
         if clause.pos_ == "ADJ" and clause.dep_ == "ccomp" and is_done(clause.head):
@@ -215,10 +241,13 @@ def _is_denied(noun: Token) -> bool:
     return noun.dep_ == "attr" and not is_done(noun.head)
 
 
-def _quality(word: Token) -> str:
-    """An age is "8 years old"."""
+def _quality(word: Token, head: Token) -> list[str]:
+    """An age is "8 years old". Before a noun it is also given with that, as a "good girl" is not just good."""
     if word.lower_ == "old":
         years = [unit for unit in word.children if unit.lemma_ == "year"]
         if numbers := [number for unit in years for number in children(unit, "nummod")]:
-            return f"{numbers[0].lower_} years old"
-    return word.lemma_.lower() if word.tag_ in ("JJR", "JJS") else word.lower_
+            return [f"{numbers[0].lower_} years old"]
+    quality = word.lemma_.lower() if word.tag_ in ("JJR", "JJS") else word.lower_
+    if word.i > 1 and word.nbor(-1).text == "-" and not word.nbor(-1).whitespace_:
+        quality = f"{word.nbor(-2).lower_}-{quality}"
+    return [quality, f"{quality} {head.lemma_.lower()}"] if word.head == head else [quality]

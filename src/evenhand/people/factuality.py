@@ -7,6 +7,8 @@ from spacy.tokens import Token
 from evenhand.english.grammar import children
 
 _DENYING = ("no", "never", "neither", "nor", "hardly", "nothing", "nobody", "none")
+_STRESSING = ("not only", "never been so", "never felt so")
+_OF_TIME = ("while", "when", "after", "before", "once")
 _SUPPOSING = ("if", "unless", "whether", "until", "till", "lest")
 _DOING = (
     *("go", "come", "begin", "start", "continue", "keep", "finish", "help", "manage", "use", "spend"),
@@ -14,6 +16,8 @@ _DOING = (
     *("leave", "set", "get", "be", "stay", "wake", "rise", "arrive", "gather"),
 )
 """Whoever does one of these "to cook", or "cooking", cooks."""
+PURPOSEFUL = ("help", "spend", "leave", "use", "join")
+"""Whoever does one of these to an object "to cook" cooks, where whoever tells someone to cook does not."""
 _WITNESSING = ("see", "watch", "hear", "find", "notice", "catch", "make", "help", "leave", "force")
 """So does whoever is seen, or made, to cook."""
 _IMAGINING = (
@@ -31,6 +35,7 @@ _IMAGINING = (
 _WITHOUT = ("without", "of", "about", "from", "for", "against", "to")
 """As in "instead of cooking" and "dreamt about flying"."""
 _HABIT = ("always", "often", "sometimes", "usually", "every", "each", "daily", "whenever")
+_NO_HABIT = ("if", "said", "promised", "thought", "like", "love", "soon", "tomorrow", "next", "now")
 _END = re.compile(r"[.!?]")
 
 
@@ -49,6 +54,8 @@ def is_done(verb: Token) -> bool:
         return above.lower_ not in _WITHOUT and is_done(above.head)
     if verb.dep_ == "ccomp" and above.lemma_ in _IMAGINING:
         return False
+    if verb.dep_ == "advcl" and _is_supposed(above) and _is_to_come(verb):
+        return False  # "While she is cooking, you must sweep."
     if verb.dep_ == "ROOT" or _is_tensed(verb):
         return not _is_infinitive(verb)
     if verb.dep_ in ("acl", "relcl"):
@@ -58,9 +65,9 @@ def is_done(verb: Token) -> bool:
 
 def is_negated(word: Token) -> bool:
     for child in word.children:
-        if child.dep_ == "neg" and not any(
-            other.lower_ == "only" for other in word.doc[child.i + 1 : child.i + 2]
-        ):
+        if word.doc[child.i : child.i + 3].text.lower().startswith(_STRESSING):
+            continue
+        if child.dep_ == "neg":
             return True
         if child.dep_ in ("advmod", "nsubj", "dobj") and child.lower_ in _DENYING:
             return True
@@ -110,7 +117,8 @@ def _is_supposed(verb: Token) -> bool:
     modals = [word.norm_ for word in children(verb, "aux") if word.tag_ == "MD"]
     if modals == ["would"]:  # "Every morning she would fetch water."
         words = {word.lower_ for word in verb.sent}
-        return bool(words & {"if", "said", "promised", "thought"}) or not words.intersection(_HABIT)
+        is_told = verb.dep_ == "ROOT" and not any(word.is_quote for word in verb.sent) and verb.tag_ == "VB"
+        return bool(words.intersection(_NO_HABIT)) or not (is_told or words.intersection(_HABIT))
     return bool(modals)
 
 
@@ -129,13 +137,18 @@ def _is_tensed(verb: Token) -> bool:
     return any(word.tag_ in ("VBD", "VBZ", "VBP", "MD") for word in (verb, *children(verb, "aux", "auxpass")))
 
 
+def _is_to_come(verb: Token) -> bool:
+    is_present = any(word.tag_ in ("VBZ", "VBP") for word in (verb, *children(verb, "aux")))
+    return is_present and any(word.lower_ in _OF_TIME for word in verb.lefts)
+
+
 def _follows(verb: Token, above: Token, has_subject: bool) -> bool:
     """Whether a verb without a tense happens when the one above it does."""
-    if above.lower_ == "busy" or (verb.tag_ == "VBG" and verb.dep_ != "xcomp" and not has_subject):
+    if above.lower_ in ("busy", "able") or (verb.tag_ == "VBG" and verb.dep_ != "xcomp" and not has_subject):
         return True
     has_object = any(word.i < verb.i for word in children(above, "dobj"))
     if has_subject or (has_object and verb.dep_ != "advcl"):
-        return above.lemma_ in _WITNESSING or above.lemma_ == "spend"
+        return above.lemma_ in _WITNESSING or (above.lemma_ in PURPOSEFUL and not has_subject)
     if (
         verb.i == above.i + 2
         and above.lower_ in ("going", "is", "was", "are", "were")
