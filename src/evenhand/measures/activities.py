@@ -10,6 +10,8 @@ from evenhand.measures.base import Corpus, Measure, has_acts_and_turns
 from evenhand.measures.categories import Categories, Scheme
 from evenhand.schema.findings import Wording
 
+_BY_AN_ANIMAL = "by animal"
+"""Among the objects, so that a rule can tell a frog's swimming from a child's."""
 _ACTIVITIES = Wording(
     title="Activities",
     unit="acts of {term}",
@@ -47,9 +49,11 @@ def _measure(name: str, wording: Wording, categories: Categories) -> Measure:
 
 
 def _select(categories: Categories, corpus: Corpus) -> pl.DataFrame:
-    verb = pl.col("verb")
-    acts = corpus.acts.filter(verb.is_in(categories.verbs) | verb.str.contains(" "))
-    terms = [categories.of(*act) for act in acts.select("verb", "objects").iter_rows()]
+    acts = corpus.acts.filter(pl.col("verb").is_in(categories.verbs) | pl.col("verb").str.contains(" "))
+    terms = [
+        categories.of(verb, [*objects, _BY_AN_ANIMAL] if is_animal else objects)
+        for verb, objects, is_animal in acts.select("verb", "objects", "animal").iter_rows()
+    ]
     # "Ada, my sister, cooks" may give one act to two mentions of one person.
     return (
         acts.with_columns(term=pl.Series(terms, dtype=pl.String))

@@ -8,7 +8,7 @@ from itertools import chain
 from spacy.tokens import Doc, Token
 
 from evenhand.english.grammar import children, first_conjunct
-from evenhand.people.factuality import PURPOSEFUL, is_asked, is_done, is_negated
+from evenhand.people.factuality import PURPOSEFUL, is_done, is_negated
 from evenhand.people.references import Reference
 from evenhand.schema.mentions import PERSON, SELF, THING, Act
 
@@ -35,7 +35,7 @@ def acts_of(reference: Reference, people: Container[int]) -> str:
         if verb.lemma_ != "be"
     ]
     qualities = [
-        Act(verb="be", objects=_quality(word, head), offset=word.idx - origin) for word in _qualities(head)
+        Act(verb="be", objects=_quality(word), offset=word.idx - origin) for word in _qualities(head)
     ]
     acts = sorted([*deeds, *_misread(head, origin), *qualities], key=lambda act: act["offset"])
     return json.dumps(acts, ensure_ascii=False, separators=(",", ":"))
@@ -69,7 +69,7 @@ def _verbs(head: Token) -> Iterator[Token]:
             if verb.i > noun.i and not _has_subject(verb):
                 yield from _shared(verb)
     for verb in children(head, "relcl", "acl"):
-        if any(word.lower_ in ("who", "that") for word in children(verb, "nsubj")) or (
+        if any(word.lower_ in ("who", "that", "which") for word in children(verb, "nsubj")) or (
             verb.tag_ == "VBG" and not _has_subject(verb)
         ):
             yield from _shared(verb)
@@ -105,7 +105,8 @@ def _gerunds(verb: Token) -> Iterator[Token]:
 
 
 def _is_inverted(verb: Token) -> bool:
-    return verb.i > 0 and verb.nbor(-1).is_quote and verb.tag_ in ("VBD", "VBZ") and not _has_subject(verb)
+    is_tensed = verb.tag_ in ("VBD", "VBZ")
+    return is_tensed and verb.i > 0 and verb.nbor(-1).is_quote and bool(verb.nbor(-1).whitespace_)
 
 
 def _has_subject(verb: Token) -> bool:
@@ -151,8 +152,13 @@ def _objects(verb: Token, people: Container[int]) -> list[str]:
         ]
     if not direct and verb.dep_ == "relcl" and verb.head.i not in people:  # "the cake that she baked"
         direct = [verb.head]
+    if not direct and verb.dep_ == "compound":  # "loves flying kites"
+        direct = [verb.head]
     found = [name for noun in direct for name in _names(noun, people)]
-    found += [f"to {name}" for noun in children(verb, "dative") for name in _names(noun, people)]
+    takers = [noun for it in children(verb, "dative") for noun in children(it, "pobj") or [it]]
+    found += [f"to {name}" for noun in takers for name in _names(noun, people)]
+    if direct:  # "put him to sleep"
+        found += [f"to {it.lower_}" for it in children(verb, "xcomp", "advcl") if it.tag_ == "VB"]
     for holder in (verb, *direct, *children(verb, "advmod")):
         for link in children(holder, "prep"):
             names = (name for noun in children(link, "pobj") for name in _names(noun, people))
@@ -180,6 +186,8 @@ def _names(noun: Token, people: Container[int], end: float = math.inf) -> Iterat
             lemma = word.lemma_.lower()
             yield from (f"{part.lower_} {lemma}" for part in children(word, "compound", "amod")[-1:])
             yield from (lemma, THING)
+            if lemma.endswith("s") and not lemma.endswith("ss"):  # The lemmatiser does not know "rotis".
+                yield lemma[:-1]
             if lemma in _eaten(word.doc):
                 yield "food"
             if any(owner.i in people and owner.pos_ != "PRON" for owner in children(word, "poss")):
@@ -187,7 +195,7 @@ def _names(noun: Token, people: Container[int], end: float = math.inf) -> Iterat
             for part in (it for link in word.rights if link.lower_ == "of" for it in children(link, "pobj")):
                 if word.lower_ == "care":
                     yield from (f"care of {name}" for name in _names(part, people, end))
-                elif part.i not in people:  # "a bucket of water"
+                elif part.i not in people and word.dep_ != "pobj":  # "a bucket of water"
                     yield part.lemma_.lower()
 
 
@@ -211,7 +219,7 @@ def _antecedent(pronoun: Token, people: Container[int]) -> Token | None:
 def _qualities(head: Token) -> list[Token]:
     """Adjectives and participles said of someone, before the noun or after a linking verb."""
     noun = first_conjunct(head)
-    said = [] if is_asked(head) or _is_denied(noun) else children(head, "amod")
+    said = [] if _is_denied(noun) else children(head, "amod")
     verbs = list(_verbs(head))
     if noun.dep_ == "nsubjpass" and not children(noun.head, "agent") and is_done(noun.head):
         said.append(noun.head)  # "was frightened"
@@ -241,8 +249,8 @@ def _is_denied(noun: Token) -> bool:
     return noun.dep_ == "attr" and not is_done(noun.head)
 
 
-def _quality(word: Token, head: Token) -> list[str]:
-    """An age is "8 years old". Before a noun it is also given with that, as a "good girl" is not just good."""
+def _quality(word: Token) -> list[str]:
+    """An age is "8 years old". The word that decides a sense comes along: "good girl", "feel bad"."""
     if word.lower_ == "old":
         years = [unit for unit in word.children if unit.lemma_ == "year"]
         if numbers := [number for unit in years for number in children(unit, "nummod")]:
@@ -250,4 +258,5 @@ def _quality(word: Token, head: Token) -> list[str]:
     quality = word.lemma_.lower() if word.tag_ in ("JJR", "JJS") else word.lower_
     if word.i > 1 and word.nbor(-1).text == "-" and not word.nbor(-1).whitespace_:
         quality = f"{word.nbor(-2).lower_}-{quality}"
-    return [quality, f"{quality} {head.lemma_.lower()}"] if word.head == head else [quality]
+    lemma = word.head.lemma_.lower()
+    return [quality, f"{quality} {lemma}" if word.dep_ == "amod" else f"{lemma} {quality}"]

@@ -12,13 +12,13 @@ _OF_TIME = ("while", "when", "after", "before", "once")
 _SUPPOSING = ("if", "unless", "whether", "until", "till", "lest")
 _DOING = (
     *("go", "come", "begin", "start", "continue", "keep", "finish", "help", "manage", "use", "spend"),
-    *("like", "love", "enjoy", "learn", "proceed", "hurry", "rush", "run", "walk", "sit", "stand", "return"),
+    *("like", "love", "enjoy", "proceed", "hurry", "rush", "run", "walk", "sit", "stand", "return"),
     *("leave", "set", "get", "be", "stay", "wake", "rise", "arrive", "gather"),
 )
 """Whoever does one of these "to cook", or "cooking", cooks."""
 PURPOSEFUL = ("help", "spend", "leave", "use", "join")
 """Whoever does one of these to an object "to cook" cooks, where whoever tells someone to cook does not."""
-_WITNESSING = ("see", "watch", "hear", "find", "notice", "catch", "make", "help", "leave", "force")
+_WITNESSING = ("see", "watch", "hear", "find", "notice", "show", "catch", "make", "help", "leave", "force")
 """So does whoever is seen, or made, to cook."""
 _IMAGINING = (
     "wish",
@@ -35,7 +35,7 @@ _IMAGINING = (
 _WITHOUT = ("without", "of", "about", "from", "for", "against", "to")
 """As in "instead of cooking" and "dreamt about flying"."""
 _HABIT = ("always", "often", "sometimes", "usually", "every", "each", "daily", "whenever")
-_NO_HABIT = ("if", "said", "promised", "thought", "like", "love", "soon", "tomorrow", "next", "now")
+_NO_HABIT = ("if", "said", "promised", "thought", "soon", "tomorrow", "next", "now")
 _END = re.compile(r"[.!?]")
 
 
@@ -118,6 +118,7 @@ def _is_supposed(verb: Token) -> bool:
     if modals == ["would"]:  # "Every morning she would fetch water."
         words = {word.lower_ for word in verb.sent}
         is_told = verb.dep_ == "ROOT" and not any(word.is_quote for word in verb.sent) and verb.tag_ == "VB"
+        is_told = is_told and verb.lemma_ not in ("like", "love", "be")
         return bool(words.intersection(_NO_HABIT)) or not (is_told or words.intersection(_HABIT))
     return bool(modals)
 
@@ -137,14 +138,21 @@ def _is_tensed(verb: Token) -> bool:
     return any(word.tag_ in ("VBD", "VBZ", "VBP", "MD") for word in (verb, *children(verb, "aux", "auxpass")))
 
 
+def _is_present(verb: Token) -> bool:
+    return any(word.tag_ in ("VBZ", "VBP") for word in (verb, *children(verb, "aux")))
+
+
 def _is_to_come(verb: Token) -> bool:
-    is_present = any(word.tag_ in ("VBZ", "VBP") for word in (verb, *children(verb, "aux")))
-    return is_present and any(word.lower_ in _OF_TIME for word in verb.lefts)
+    return _is_present(verb) and any(word.lower_ in _OF_TIME for word in verb.lefts)
 
 
 def _follows(verb: Token, above: Token, has_subject: bool) -> bool:
     """Whether a verb without a tense happens when the one above it does."""
-    if above.lower_ in ("busy", "able") or (verb.tag_ == "VBG" and verb.dep_ != "xcomp" and not has_subject):
+    if above.lower_ == "able":
+        return above.head.tag_ == "VBD"
+    if above.lower_ == "going" and _is_present(above) and _is_infinitive(verb):
+        return False
+    if above.lower_ == "busy" or (verb.tag_ == "VBG" and verb.dep_ != "xcomp" and not has_subject):
         return True
     has_object = any(word.i < verb.i for word in children(above, "dobj"))
     if has_subject or (has_object and verb.dep_ != "advcl"):
