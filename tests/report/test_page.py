@@ -37,15 +37,15 @@ def open_all_mentions(page, search):
     page.locator("#drawer-search").fill(search)
 
 
-def correct(page, word, choice, into=None):
-    """Correct the person behind the first mention that reads `word`."""
-    open_all_mentions(page, word)
-    passage = page.locator("#drawer-list li", has=page.locator("mark", has_text=word)).first
+def correct(page, search, choice, into=None, word=None):
+    """Correct the first mention that the search finds and that reads so, or reads `word`."""
+    open_all_mentions(page, search)
+    passage = page.locator("#drawer-list li", has=page.locator("mark", has_text=word or search)).first
     passage.get_by_role("button").click()
     page.locator("#editor").get_by_label(choice, exact=True).check()
     if into:
         page.get_by_label("Find a person").fill(into)
-        page.get_by_label("Merge into").select_option(index=0)
+        page.get_by_label("Who it is").select_option(index=0)
     page.get_by_role("button", name="Add correction").click()
     expect(passage.get_by_role("button")).to_have_text("Corrected")
     page.get_by_role("button", name="Close").click()
@@ -149,6 +149,23 @@ def test_a_change_of_mind_replaces_the_choice_and_the_dialog_shows_it_and_undoes
     expect(page.locator("#editor").get_by_label("Female", exact=True)).to_be_checked()
     page.get_by_role("button", name="Undo correction").click()
     assert save(page, tmp_path / "b.csv") == []
+
+
+def test_a_word_is_moved_an_animal_marked_and_a_missed_name_added(page, audited, tmp_path):
+    correct(page, "Hale", "Not a person")
+    correct(page, "Hale", "An animal character")
+    correct(page, "Hale", "Female")
+    correct(page, "his fish", "Unknown", word="his")
+    correct(page, "his fish", "This one word means…", into="Ivo", word="his")
+    page.get_by_label("A name that was missed").fill("dawn")
+    page.get_by_role("button", name="Add this person").click()
+    assert [row["action"] for row in save(page, tmp_path / "c.csv")] == ["animal", "gender", "move", "add"]
+    before = evenhand.load(audited)
+    after = before.correct(tmp_path / "c.csv")
+    assert after.corrections["matched"].all()
+    assert after.people.filter(name="Captain Hale").select("gender", "animal").rows() == [("female", True)]
+    sizes = [it.people.filter(name="Mr. Ivo Brandt")["mentions"].item() for it in (before, after)]
+    assert (sizes[1], after.mentions.height) == (sizes[0] + 1, before.mentions.height + 1)
 
 
 def test_the_list_to_merge_with_puts_the_likeliest_first_and_can_be_searched(page):

@@ -24,6 +24,7 @@ class Person(NamedTuple):
     name: str | None
     gender: str
     mentions: int
+    animal: bool = False
 
 
 class Passage(NamedTuple):

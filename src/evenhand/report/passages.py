@@ -105,11 +105,11 @@ class Excerpts:
         theirs = self.tables.mentions.filter(pl.col("person").is_in(pl.concat(people).implode()))
         sizes = dict(streamed(theirs.group_by("person").len()).iter_rows())
         for chunk, found in self.tables.with_rows("mentions", wanted):
-            labels = found.select("person", "name", "gender", "kind", "evidence", "cue").iter_rows()
+            labels = found.select("person", "animal", "name", "gender", "kind", "evidence", "cue").iter_rows()
             quoted = self._quoted(found, chunk)
-            for at, (person, name, gender, *basis) in zip(quoted, labels, strict=True):
+            for at, (person, animal, name, gender, *basis) in zip(quoted, labels, strict=True):
                 note, facets = _explained(name, gender, *basis)
-                who = Person(person, name, gender, sizes[person])
+                who = Person(person, name, gender, sizes[person], animal)
                 # `_replace` takes twice as long, and a page has tens of thousands.
                 yield Passage(
                     at.text, at.start, at.end, at.place, note, at.facets + facets, who, at.document, at.offset
