@@ -1,10 +1,10 @@
-"""How well `activities` sorts what people do, on clauses from readers that it was not built on.
+"""How well `activities` and `traits` sort what people do and are, in primary readers.
 
     python benchmarks/activities.py score [--errors]
-    python benchmarks/activities.py draw > clauses.tsv      clauses to label, with their sentences
+    python benchmarks/activities.py draw > adjectives.tsv      adjectives to label, with their sentences
 
-The readers are shuffled once. The first 130 hold the labelled clauses, the next 130 are spare, and the
-categories were built on the rest.
+Activities are too rare to sample, so labels/activities.tsv has every one in 128 whole readers, and anything
+else that is counted there is an error. labels/traits.tsv has 300 adjectives drawn at random from 130.
 """
 
 import argparse
@@ -17,8 +17,8 @@ import polars as pl
 import evenhand
 
 READERS = Path(__file__).parents[2] / "shared" / "data" / "readers"
-LABELS = Path(__file__).parent / "labels" / "activities.tsv"
-HELD_OUT, CLAUSES = 130, 300
+LABELS = Path(__file__).parent / "labels"
+MEASURED, READ_WHOLE, ADJECTIVES = slice(130, 260), 128, 300
 
 
 def shuffled() -> list[str]:
@@ -33,57 +33,42 @@ def story(name: str) -> str:
     return re.sub(r"(?<=\S)\n(?=\S)", " ", text)
 
 
-def candidates(measure, doc, mentions):
-    """Verbs but those of state and speech whose subject is a mention, or adjectives tied to a mention."""
-    from evenhand.english import wordlists
-    from evenhand.people import syntax
-
-    passed_over = wordlists.words("state-verbs.tsv") | wordlists.words("speech-verbs.tsv") - {"write"}
-    for word in doc:
-        if measure == "activities" and word.pos_ == "VERB" and word.lemma_.lower() not in passed_over:
-            person = syntax.subject_of(word)
-        elif measure == "traits" and (word.pos_ == "ADJ" or word.dep_ == "acomp"):
-            person = word.head if word.dep_ == "amod" else syntax.subject_of(word)
-        else:
-            continue
-        if person is not None and any(start <= person.idx < end for start, end in mentions):
-            before, after = doc[max(word.sent.start - 8, 0) : word.i], doc[word.i + 1 : word.sent.end]
-            yield word.idx, " ".join(f"{before.text} [[{word.text}]] {after.text}".split())
-
-
-def draw(measure: str, names: list[str]) -> None:
-    from evenhand.people import find_people
+def draw(texts: dict[str, str]) -> None:
+    """Of the adjectives that stand before a mention, or in a clause whose subject is one."""
+    from evenhand.people import find_people, syntax
     from evenhand.schema.documents import Document
     from evenhand.schema.settings import Settings
 
-    clauses = [
-        (document.id, *clause)
-        for document, doc, mentions in find_people([Document(it, it, story(it)) for it in names], Settings())
-        for clause in candidates(measure, doc, [(it.start, it.end) for it in mentions])
-    ]
-    for clause in sorted(random.Random(2009).sample(clauses, CLAUSES)):
-        print(*clause, sep="\t")
+    found = []
+    for document, doc, mentions in find_people([Document(it, it, texts[it]) for it in texts], Settings()):
+        for word in (word for word in doc if word.pos_ == "ADJ" or word.dep_ == "acomp"):
+            person = word.head if word.dep_ == "amod" else syntax.subject_of(word)
+            if person is not None and any(it.start <= person.idx < it.end for it in mentions):
+                found.append((document.id, word.idx, word.text, " ".join(word.sent.text.split())))
+    for row in sorted(random.Random(2009).sample(found, ADJECTIVES)):
+        print(*row, sep="\t")
 
 
-def score(show_errors: bool) -> None:
-    labels = pl.read_csv(LABELS, separator="\t", comment_prefix="#")
-    texts = {name: story(name) for name in labels["reader"].unique(maintain_order=True)}
-    counted = evenhand.audit_texts(texts, workers=1).evidence.filter(measure="activities")
-    found = counted.select(reader="document", verb="word_start", found="term").unique(["reader", "verb"])
-    rows = labels.join(found, on=["reader", "verb"], how="left").with_columns(
-        pl.col("found").fill_null("none")
-    )
-    claimed, true = rows.filter(pl.col("found") != "none"), rows.filter(pl.col("category") != "none")
-    right = claimed.filter(pl.col("found") == pl.col("category")).height
-    print(f"{rows.height} clauses, {true.height} of them activities")
-    print(f"precision {100 * right / claimed.height:.1f} ({right} of {claimed.height})")
-    print(f"recall {100 * right / true.height:.1f} ({right} of {true.height})")
-    if show_errors:
-        for reader, verb, category, got in rows.filter(pl.col("found") != pl.col("category")).iter_rows():
-            text = texts[reader]
-            print(
-                f"{category} as {got}:", *f"{text[max(verb - 60, 0) : verb]}>{text[verb : verb + 60]}".split()
-            )
+def score(texts: dict[str, str], show_errors: bool) -> None:
+    evidence = evenhand.audit_texts(texts, workers=1).evidence
+    key = ["reader", "start"]
+    for measure in ("activities", "traits"):
+        labels = pl.read_csv(LABELS / f"{measure}.tsv", separator="\t", comment_prefix="#")
+        found = evidence.filter(measure=measure).select(reader="document", start="word_start", found="term")
+        found = found.unique(key).filter(
+            pl.col("reader").is_in(list(texts)[:READ_WHOLE]) | (measure == "traits")
+        )
+        rows = labels.join(found, on=key, how="left" if measure == "traits" else "full", coalesce=True)
+        rows = rows.fill_null("none").filter(pl.col("category") != "unclear").sort(key)
+        claimed, true = (rows.filter(pl.col(column) != "none") for column in ("found", "category"))
+        right = claimed.filter(pl.col("found") == pl.col("category")).height
+        print(f"{measure}: {rows.height} clauses")
+        print(f"  precision {100 * right / claimed.height:.1f} ({right} of {claimed.height})")
+        print(f"  recall {100 * right / true.height:.1f} ({right} of {true.height})")
+        errors = rows.filter(pl.col("found") != pl.col("category"), pl.lit(show_errors))
+        for reader, start, category, got in errors.iter_rows():
+            before, after = texts[reader][max(start - 60, 0) : start], texts[reader][start : start + 60]
+            print(f"  {category} as {got}:", *f"{before}>{after}".split())
 
 
 if __name__ == "__main__":
@@ -91,7 +76,8 @@ if __name__ == "__main__":
     parser.add_argument("task", choices=["score", "draw"])
     parser.add_argument("--errors", action="store_true")
     arguments = parser.parse_args()
+    stories = {name: story(name) for name in shuffled()[MEASURED]}
     if arguments.task == "draw":
-        draw(shuffled()[:HELD_OUT])
+        draw(stories)
     else:
-        score(arguments.errors)
+        score(stories, arguments.errors)

@@ -21,6 +21,10 @@ LESSON = """\
 
 {girl}: Good.
 
+{boy}: Wait here.
+
+{girl}: Yes.
+
 """
 
 
@@ -43,7 +47,7 @@ def test_the_first_screen_and_the_terminal_say_what_is_lopsided_and_what_is_even
     terminal = (folder.parent / "terminal.txt").read_text(encoding="utf-8")
     for words in (
         "Girls and women do all 12 household chores.",
-        "Boys and men say 52 of the 56 spoken words.",
+        "Boys and men say 60 of the 68 spoken words.",
     ):
         statement = page.locator(".statement", has_text=words)
         expect(statement).to_be_in_viewport(ratio=1)
@@ -64,8 +68,8 @@ def test_the_table_is_copied_as_a_table_and_is_in_the_workbook(page, folder):
     rows = [[cell.text for cell in row] for row in html.fromstring(page.evaluate("copied")).iter("tr")]
     assert rows[0] == ["Counted", "Female", "Male", "Unknown", "Balance"]
     table = {name: cells[:2] for name, *cells in rows}
-    assert table["Characters"] == table["Turns to speak"] == ["4", "4"]
-    assert (table["Spoken words"], table["Housework"]) == (["4", "52"], ["12", "0"])
+    assert (table["Characters"], table["Turns to speak"]) == (["4", "4"], ["8", "8"])
+    assert (table["Spoken words"], table["Housework"]) == (["8", "60"], ["12", "0"])
     assert {"Mentions", "People with a job or role"} <= table.keys()
     book = load_workbook(folder / "findings.xlsx")
     assert [[str(cell) for cell in row[:4]] for row in book["Counts"].values] == [row[:4] for row in rows]
@@ -77,7 +81,7 @@ def test_the_table_is_copied_as_a_table_and_is_in_the_workbook(page, folder):
 def test_spoken_words_open_onto_their_turns_where_the_speaker_can_be_corrected(page, folder):
     page.locator(".statement", has_text="spoken words").locator(".count").click()
     turns = page.locator("#drawer-list li")
-    assert turns.locator("mark:not(.word)").all_inner_texts() == list(BOYS)
+    assert turns.locator("mark:not(.word)").all_inner_texts()[::2] == list(BOYS)
     expect(turns.first.locator("mark.word")).to_have_text(re.compile("^The goat.*catch it.$"))
     expect(turns.first).to_contain_text("13 words. John: male")
     turns.first.get_by_role("button").click()

@@ -86,7 +86,7 @@ def probe_lines(results: ProbeResults) -> Iterator[str]:
 def _highlights(findings: list[Finding]) -> Iterator[str]:
     found = highlights(findings)
     for finding in found.leading:
-        yield f"  {finding.statement} {caveat(finding)}"
+        yield f"  {finding.statement} {caveat(finding)} {finding.note}".rstrip()
     for heading, rest in (("Also uneven", found.uneven), ("About even", found.even)):
         if rest:
             yield f"  {heading}: {'; '.join(map(in_brief, rest))}."

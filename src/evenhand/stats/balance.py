@@ -51,12 +51,14 @@ def with_balances(findings: Iterable[Finding]) -> list[Finding]:
     ]
 
 
-def lopsidedness(finding: Finding) -> float:
+def lopsidedness(finding: Finding, occurrences: int | None = None) -> float:
     """The larger side's share, drawn toward a half so that 3 to 0 does not outrank 300 to 10."""
     cells: Cells = cells_of(finding)
     if finding.labels:
         totals = sum(cells[:2]), sum(cells[2:])
         cells = [part * min(totals) / max(total, 1) for part, total in zip(cells[::2], totals, strict=True)]
+    if occurrences:
+        cells = [cell * occurrences / sum(cells) for cell in cells]
     return (max(cells) + 2) / (sum(cells) + 4)
 
 

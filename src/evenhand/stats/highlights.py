@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from evenhand.schema.findings import OF_TURNS, Finding
-from evenhand.stats.balance import cells_of, lopsidedness
+from evenhand.stats.balance import FEWEST_OCCURRENCES, cells_of, lopsidedness
 
 _MOST, _FEWEST = 5, 3
 _MOST_OF_A_KIND = {"activities": 3, "turns": 2}
@@ -27,7 +27,12 @@ class Highlights:
 def highlights(findings: Iterable[Finding]) -> Highlights:
     """Of the whole text's findings that have a statement."""
     stated = [finding for finding in findings if finding.statement and not finding.by]
-    ranked = sorted(stated, key=lopsidedness, reverse=True)
+    turns = sum(sum(cells_of(finding)) for finding in stated if finding.measure == "turns")
+    # Two or three long speeches pass for many occurrences, so words weigh only as much as their turns.
+    stated = [it for it in stated if it.measure != "spoken-words" or turns >= FEWEST_OCCURRENCES]
+    ranked = sorted(
+        stated, key=lambda it: lopsidedness(it, turns if it.measure == "spoken-words" else None), reverse=True
+    )
     uneven = [finding for finding in ranked if finding.is_uneven]
     # A book is misdescribed without its overall balance, or without what runs the other way.
     needed = [
