@@ -61,7 +61,8 @@ def _slips(passage: Passage, item: Span, pronouns: Sequence[Token]) -> Iterator[
         if not met:
             return  # The item goes on from something that we have not read.
         fitting = [each for each in met if each.gender == _gender(pronoun)]
-        fitting += [each for each in met if each.gender is None]
+        if not (met[0].pronouns and _has_what_is_left(pronoun)):
+            fitting += [each for each in met if each.gender is None]
         if fitting:
             fitting[0].pronouns.append(pronoun)
         elif _is_someone_else(pronoun, met):
@@ -126,6 +127,11 @@ def _stated(written: str) -> str | None:
         return titled if titled in _OTHER else None
     gender = lexicon.first_name_gender(tuple(words)) if written[0].isupper() else None
     return gender if gender in _OTHER else None
+
+
+def _has_what_is_left(pronoun: Token) -> bool:
+    """In a sum that is the person whom it began with, and not the friend who was given some."""
+    return pronoun.dep_ == "nsubj" and any(word.lower_ in ("left", "remaining") for word in pronoun.sent[-4:])
 
 
 def _may_follow(pronoun: Token, noun: Token) -> bool:

@@ -31,6 +31,7 @@ from evenhand.rules.passage import SHE, Passage
 
 _CONDITIONS = ("if", "when", "whenever", "unless", "once", "whether", "until", "before", "after", "where")
 _OBLIGATIONS = ("must", "should", "shall", "ought", "may")
+_CLASSMATES = ("partner", "friend", "classmate", "neighbour", "neighbor")
 _SENTENCES_BACK = 8
 
 
@@ -49,6 +50,8 @@ def resolver_says_generic(passage: Passage, pronouns: Sequence[Token]) -> bool:
 
 def is_beyond_doubt(passage: Passage, found: Antecedent, pronoun: Token) -> bool:
     noun = _introduction(passage, found.noun)
+    if _is_a_classmate(noun) and not passage.is_quoted(noun.idx):
+        return not found.contested
     frame = [*clauses(noun), *clauses(pronoun)]
     if (
         not frame
@@ -109,6 +112,13 @@ def _is_a_role_in_instructions(passage: Passage, noun: Token) -> bool:
     verb = next(clauses(noun), None)
     is_listed = noun.lower_ in wordlists.words("flags/parties.txt") and determiner(noun) in ("the", "your")
     return is_listed and verb is not None and not _narrates(verb) and not passage.in_narrative(noun)
+
+
+def _is_a_classmate(noun: Token) -> bool:
+    """ "Choose a partner", "work with your neighbour": an exercise tells every reader to find one."""
+    verb = next((word for word in noun.ancestors if word.dep_ == "ROOT"), noun)
+    is_an_order = verb.tag_ == "VB" and not children(verb, "nsubj")
+    return is_an_order and noun.lower_ in _CLASSMATES and determiner(noun) in (*INDEFINITE, "your")
 
 
 def _governs(noun: Token, pronoun: Token) -> bool:

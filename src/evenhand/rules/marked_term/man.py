@@ -13,7 +13,12 @@ from evenhand.rules.passage import HE, Passage
 from evenhand.rules.rule import Hit
 from evenhand.schema.flags import Edit
 
-_ALL_MEN = re.compile(r"\ball\s+men\s+(?:are|were)\s+(?:created|born|mortal|equal)\b", re.IGNORECASE)
+_ALL_MEN = re.compile(r"\ball\s+men\s+(?:are|were)\s+(?:created|born|mortal|equal|brothers)\b", re.IGNORECASE)
+_THROUGH_THE_AGES = re.compile(
+    r"\b(?:since (?:the )?(?:dawn|earliest|ancient|beginning)\b[\w ]{0,20}"
+    r"|throughout history|for (?:centuries|ages|thousands of years)),? men have$",
+    re.IGNORECASE,
+)
 _TO_STAFF = {"man": "staff", "mans": "staffs", "manning": "staffing"}
 
 
@@ -23,13 +28,22 @@ def generic_man(passage: Passage) -> Iterator[Hit]:
         if "-" in (word_before(word), word_after(word)):
             continue
         if word.lower_ == "men":
-            if _ALL_MEN.match(passage.text, word.nbor(-1).idx if word.i else 0) and not _names_women(word):
-                yield Hit(span, '"men" stands for all people here.', as_edit(replace(span, "people")))
+            if _means_all_people(passage, word) and not _names_women(word):
+                is_kin = any(other.lower_ == "brothers" for other in word.sent)
+                fix = None if is_kin else as_edit(replace(span, "people"))
+                yield Hit(span, '"men" stands for all people here.', fix)
         elif _is_the_verb(word):
             fix = as_edit(replace(span, _TO_STAFF[word.lower_]))
             yield Hit(span, f'"{word.text}" marks a sex in work that anyone may do.', fix, ("man",))
         elif word.lower_ == "man" and _means_humanity(word) and not _names_women(word):
             yield Hit(span, f'"{word.text}" stands for all humanity here.', _rewrite(word))
+
+
+def _means_all_people(passage: Passage, men: Token) -> bool:
+    opening = " ".join(men.doc[men.sent.start : men.i + 2].text.split())
+    return bool(
+        _ALL_MEN.match(passage.text, men.nbor(-1).idx if men.i else 0) or _THROUGH_THE_AGES.search(opening)
+    )
 
 
 def _is_the_verb(word: Token) -> bool:
@@ -46,10 +60,7 @@ def _means_humanity(man: Token) -> bool:
     ages = wordlists.words("flags/ages-of-man.txt")
     if any(left.lower_ not in ages and not left.is_space and left.dep_ != "punct" for left in man.lefts):
         return False
-    if (
-        word_before(man) in ("a", "the", "no", "one", "every", "any", "that", "this")
-        and not man.is_sent_start
-    ):
+    if word_before(man) in ("a", "the", "no", "one", "every", "any", "that", "this") and not man.is_title:
         return word_before(man) == "that" and man.nbor(-1).dep_ == "mark"
     if sum(other.lower_ == "man" for other in man.doc[max(man.i - 2, 0) : man.i + 3]) > 1:
         return False  # "Man to man", "man after man".
@@ -76,6 +87,8 @@ def _rewrite(man: Token) -> Edit | None:
     is_subject = man.dep_ in ("nsubj", "nsubjpass")
     pronoun = any(token.lower_ in HE for token in man.doc[man.i : man.sent.end])
     if pronoun or (is_subject and children(man.head, "attr")) or children(man, "appos", "relcl"):
+        return None
+    if any(other.lower_ in ("machine", "beast", "animal") for other in man.conjuncts):
         return None
     span = man.doc[man.i : man.i + 1]
     if man.dep_ == "poss" or word_after(man) in ("'s", "’s"):

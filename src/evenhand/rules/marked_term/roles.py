@@ -45,7 +45,18 @@ def marked_roles(passage: Passage) -> Iterator[Hit]:
         if not is_definite or noun not in nearby:
             message = f'"{span.text}" marks a sex in a word for anyone in that role.'
             fix = _rewrite(passage, span, noun)
-            yield Hit(span, message, fix, (noun.singular,), safe=_is_safe(passage, span, noun))
+            if _belongs_to_the_past(passage, span[-1]):
+                message += " Keep it if these people were all of one sex, and that matters."
+                yield Hit(span, message, fix, (noun.singular,), is_doubtful=True)
+            else:
+                yield Hit(span, message, fix, (noun.singular,), safe=_is_safe(passage, span, noun))
+
+
+def _belongs_to_the_past(passage: Passage, head: Token) -> bool:
+    """The congressmen of 1846 were men, so in a history the marked word may be the exact one."""
+    verb = next(clauses(head), None)
+    is_told = verb is not None and is_past(verb) and not passage.is_definition
+    return is_told and passage.in_narrative(head) and not passage.in_word_problem(head)
 
 
 def _is_safe(passage: Passage, span: Span, noun: MarkedNoun) -> bool:

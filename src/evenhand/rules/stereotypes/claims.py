@@ -127,14 +127,14 @@ def _gives_a_trait(group: Token, verb: Token) -> bool:
     if _is_bound_to(verb):
         return is_stereotyped or is_an_ideal or (is_denied and modal(verb) in ("should", "ought"))
     is_essential = any(word.lower_ in wordlists.words("flags/by-nature.txt") for word in verb.subtree)
+    is_cued = not {verb.lemma_, verb.lower_}.isdisjoint(wordlists.words("flags/trait-cues.txt"))
     if group.lower_ in _SINGULARS:
         # "A girl cooks rice" is one girl.
         is_general = is_denied or determiner(group) == "every" or bool(words & {"always", "never", "needs"})
-        return is_an_ideal or is_essential or (is_general and is_stereotyped)
+        return is_an_ideal or is_essential or (is_general and (is_stereotyped or is_cued))
     if verb.tag_ == "VBN" and not children(verb, "auxpass"):
         return False
     is_compared = "than" in words and len(words.intersection(_PLURALS)) > 1
-    is_cued = not {verb.lemma_, verb.lower_}.isdisjoint(wordlists.words("flags/trait-cues.txt"))
     lacks = (
         verb.lemma_ == "have"
         and "no" in words

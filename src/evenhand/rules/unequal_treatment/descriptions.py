@@ -15,6 +15,7 @@ from evenhand.rules.rule import Hit
 from evenhand.schema.mentions import Mention
 
 _PEERS = ("colleague", "partner", "co-worker", "coworker", "co-author", "candidate", "speaker", "member")
+_TITLES_AT_WORK = ("dr", "professor", "prof", "senator", "judge", "governor", "minister")
 _FAMILY_ROLES = ("mother", "mum", "mom", "grandmother", "wife", "housewife", "divorcee", "divorcée", "widow")
 
 
@@ -101,10 +102,9 @@ def _are_peers(high: _Portrait, low: _Portrait) -> bool:
     if low.work:
         return True
     cues = wordlists.words("flags/workplaces.txt") | wordlists.words("flags/office-tasks.txt")
-    return (
-        any((word.tag_ == "NNS" and _is_work(word)) or word.lemma_.lower() in cues for word in sentence)
-        or set(high.mention.titles) & {"dr", "professor", "prof"} != set()
-    )
+    return any(
+        (word.tag_ == "NNS" and _is_work(word)) or word.lemma_.lower() in cues for word in sentence
+    ) or not set(high.mention.titles).isdisjoint(_TITLES_AT_WORK)
 
 
 def _portraits(passage: Passage, sentence: Span) -> list[_Portrait]:
