@@ -150,7 +150,8 @@ def _objects(verb: Token, people: Container[int]) -> list[str]:
             if other.i == verb.i + 2
             for noun in children(other, "dobj")
         ]
-    if not direct and verb.dep_ == "relcl" and verb.head.i not in people:  # "the cake that she baked"
+    is_relative = verb.dep_ == "relcl" or (verb.tag_ == "VBN" and children(verb, "agent"))
+    if not direct and is_relative and verb.head.i not in people:  # "the cake that she baked", "baked by her"
         direct = [verb.head]
     if not direct and verb.dep_ == "compound":  # "loves flying kites"
         direct = [verb.head]
