@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from evenhand.workflows.dictionary.result import DictionaryAudit
     from evenhand.workflows.dictionary.run import audit_dictionary
     from evenhand.workflows.extract import extract
+    from evenhand.workflows.fix.result import Revision
+    from evenhand.workflows.fix.run import fix, propose_swaps
     from evenhand.workflows.preview import preview, size_limit
     from evenhand.workflows.probes.result import Probe
     from evenhand.workflows.probes.run import finetune, probe
@@ -39,6 +41,7 @@ __all__ = [
     "FineTuning",
     "Probe",
     "Review",
+    "Revision",
     "audit",
     "audit_dictionary",
     "audit_texts",
@@ -46,10 +49,12 @@ __all__ = [
     "compare",
     "extract",
     "finetune",
+    "fix",
     "load",
     "locked",
     "preview",
     "probe",
+    "propose_swaps",
     "remeasure",
     "run_check",
     "size_limit",
@@ -63,6 +68,7 @@ _MODULES = {
     "FineTuning": "schema.probe_training",
     "Probe": "workflows.probes.result",
     "Review": "workflows.audit.reviewing",
+    "Revision": "workflows.fix.result",
     "audit": "workflows.audit.run",
     "audit_dictionary": "workflows.dictionary.run",
     "audit_texts": "workflows.audit.run",
@@ -70,10 +76,12 @@ _MODULES = {
     "compare": "workflows.compare.run",
     "extract": "workflows.extract",
     "finetune": "workflows.probes.run",
+    "fix": "workflows.fix.run",
     "load": "workflows.saved",
     "locked": "workflows.saved",
     "preview": "workflows.preview",
     "probe": "workflows.probes.run",
+    "propose_swaps": "workflows.fix.run",
     "remeasure": "workflows.audit.run",
     "run_check": "workflows.check.run",
     "size_limit": "workflows.preview",

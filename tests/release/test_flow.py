@@ -6,7 +6,7 @@ from pathlib import Path
 import evenhand
 
 PACKAGE = Path(evenhand.__file__).parent
-STAGES = {"reading", "people", "measures", "rules", "review", "report"}
+STAGES = {"reading", "people", "measures", "rules", "review", "revising", "report"}
 WORKFLOWS = {"workflows"}
 FACES = {"cli", "app", "__init__"}
 ENTRANCES = {
@@ -15,6 +15,7 @@ ENTRANCES = {
     "report.comparison_page",
     "report.dictionary_page",
     "report.probe_page",
+    "report.spreadsheet",
     "report.terminal",
 }
 """Besides a stage's `__init__`, the modules of it that others may import."""

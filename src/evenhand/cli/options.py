@@ -17,6 +17,9 @@ Output = Annotated[
     Path,
     Option("--output", "-o", metavar="DIR", help="A new or empty folder, or an earlier result to replace."),
 ]
+Source = Annotated[
+    Path | None, Option(metavar="PATH", help="Where the audited file or folder is now, if it has moved.")
+]
 Config = Annotated[
     Path | None, Option(metavar="FILE", help="Settings to use in place of the nearest evenhand.toml.")
 ]

@@ -1,13 +1,17 @@
 """Changes to a text, and the spelling that has to follow them: letter case and a/an."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping
-
-from spacy.tokens import Span, Token
+from typing import TYPE_CHECKING
 
 from evenhand.schema.flags import Edit
 
-Changes = dict[Token, str]
+if TYPE_CHECKING:  # revising follows letter case too, and loads no model
+    from spacy.tokens import Span, Token
+
+Changes = dict["Token", str]
 """The new wording of each token that changes. An empty string drops the token and its space."""
 
 _VOWEL_SOUND = re.compile(r"(?!uni[^mn]|u[rst][aeiou]|eu|one\b)[aeiou]|hour|heir|hono|honest", re.IGNORECASE)

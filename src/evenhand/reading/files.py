@@ -13,6 +13,7 @@ from evenhand.reading.formats import format_named
 from evenhand.reading.package import Package
 from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, check_size, suffix_of
 from evenhand.schema.errors import EvenhandError
+from evenhand.schema.revision import BESIDE_THE_COPIES
 
 STANDARD_INPUT = Path("-")
 _CLUTTER = re.compile(
@@ -104,10 +105,12 @@ def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     except OSError:
         yield folder  # Opening it will fail too, and list it as skipped.
         return
-    if _is_audit(folder):
-        if not above:
+    if summary := _summary_of(folder):
+        if above:
+            return
+        if b'"kind": "revision"' not in summary:
             raise EvenhandError(f"{folder} is a finished audit; give the files that you want audited.")
-        return
+        entries = [entry for entry in entries if entry.name not in BESIDE_THE_COPIES]
     for entry in entries:
         if _CLUTTER.fullmatch(entry.name):
             continue
@@ -117,13 +120,14 @@ def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
             yield entry
 
 
-def _is_audit(folder: Path) -> bool:
+def _summary_of(folder: Path) -> bytes:
     """An earlier audit's report quotes the book, and would be counted along with it."""
     try:
         with (folder / "audit.json").open("rb") as summary:
-            return b'"format_version"' in summary.read(100_000)
+            opening = summary.read(100_000)
     except OSError:
-        return False
+        return b""
+    return opening if b'"format_version"' in opening else b""
 
 
 def _natural_order(name: str) -> list[tuple[int, str]]:

@@ -68,6 +68,10 @@ class Source:
 
     def text(self, is_markup: bool = False) -> str:
         """With `is_markup`, the text may state its own encoding."""
+        return self.decoded(is_markup)[0].replace("\r\n", "\n").replace("\r", "\n").replace("\x00", " ")
+
+    def decoded(self, is_markup: bool) -> tuple[str, str]:
+        """The text as it is, and its encoding."""
         stated = self.encoding or (is_markup and EncodingDetector.find_declared_encoding(self.data, True))
         encodings = ["utf-8", _AS_BROWSERS_READ.get(stated, stated) if stated else _WINDOWS]
         # Without a byte-order mark, English in UTF-16 passes for UTF-8.
@@ -81,7 +85,7 @@ class Source:
         is_likely = used == _WINDOWS and not self.encoding and not _MISREAD.search(text)
         if found.contains_replacement_characters or not (is_trusted or is_likely):
             raise _undecodable(self.data, self.encoding)
-        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\x00", " ")
+        return text, used
 
 
 def _undecodable(data: bytes, encoding: str | None) -> Unreadable:

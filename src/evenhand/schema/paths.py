@@ -28,6 +28,17 @@ def as_paths(given: PathLike | Iterable[PathLike]) -> list[Path]:
     return [as_path(item) for item in one_or_several(given)]
 
 
+def whereabouts(audited: str, base: str, moved: Path | None) -> Path:
+    """Where an audited file should be now. `moved` is the file itself, or a folder that holds it."""
+    if moved is None:
+        return Path(base, audited)
+    if moved.is_file():
+        return moved
+    parts = Path(audited).relative_to(Path(audited).anchor).parts
+    endings = [moved.joinpath(*parts[index:]) for index in range(len(parts))]
+    return next((path for path in endings if path.is_file()), endings[-1])
+
+
 def storable(text: str) -> str:
     """Half of a surrogate pair, or a file name's byte that is not UTF-8, becomes one "?", so offsets hold."""
     return text.encode(errors="replace").decode()

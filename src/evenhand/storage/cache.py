@@ -7,6 +7,8 @@ from pathlib import Path
 
 from evenhand.schema.errors import EvenhandError
 
+FILE = "kept.sqlite"
+
 
 class Kept:
     def __init__(self, database: sqlite3.Connection) -> None:
@@ -43,7 +45,7 @@ class Kept:
 @contextmanager
 def open_kept(work: Path) -> Iterator[Kept]:
     """A damaged file is started afresh."""
-    path = work / "kept.sqlite"
+    path = work / FILE
     is_empty = False
     try:
         if path.exists() and not _is_sound(path):

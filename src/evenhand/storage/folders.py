@@ -40,6 +40,7 @@ _DESCRIPTIONS = {
     "dictionary": "a dictionary audit",
     "comparison": "a comparison",
     "probe": "a probe",
+    "revision": "revised files",
     "model": "a fine-tuned model",
 }
 _ADVICE = {
@@ -126,9 +127,14 @@ def _quietly(remove: Callable[[], None]) -> None:
         remove()
 
 
+def work_of(folder: Path) -> Path:
+    """Where runs in the folder keep their work."""
+    return Path(os.path.realpath(folder), _WORK)
+
+
 def scratch_of(folder: Path) -> Path | None:
     """If this thread is `working` in the folder, a place in it for files that last until it has done."""
-    work = Path(os.path.realpath(folder), _WORK)
+    work = work_of(folder)
     return work / _SCRATCH if work in _held.get() else None
 
 

@@ -20,6 +20,7 @@ _RESULTS = {
     "comparison": ("compare", "Comparison"),
     "dictionary": ("dictionary", "DictionaryAudit"),
     "probe": ("probes", "Probe"),
+    "revision": ("fix", "Revision"),
 }
 """For each kind of folder, the workflow and the class of its result."""
 
@@ -84,7 +85,7 @@ class SavedResult(ABC):
 
 
 def load(folder: PathLike) -> Any:
-    """The `Audit`, `DictionaryAudit`, `Comparison` or `Probe` that a command or `save` wrote there."""
+    """The `Audit`, `Revision` or other result that a command or `save` wrote there."""
     path = as_path(folder)
     # Any other kind is refused as not being an audit.
     workflow, name = _RESULTS.get(folders.read_summary(path)["kind"], _RESULTS["audit"])

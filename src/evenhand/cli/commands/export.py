@@ -14,9 +14,7 @@ def command(
         Path | None,
         Option("--output", "-o", metavar="DIR", help="Where the copies go. By default DIR/commented."),
     ] = None,
-    source: Annotated[
-        Path | None, Option(metavar="PATH", help="Where the audited file or folder is now, if it has moved.")
-    ] = None,
+    source: options.Source = None,
 ) -> None:
     """Copy each audited Word or PDF file with its flags as comments in place.
 

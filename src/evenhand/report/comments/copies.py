@@ -12,6 +12,7 @@ from evenhand.report.passages import Excerpts, Row, located
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import height
 from evenhand.schema.errors import EvenhandError
+from evenhand.schema.paths import whereabouts
 from evenhand.storage.folders import unused_path
 
 _MODULES = {".docx": "word", ".pdf": "pdf"}
@@ -48,19 +49,9 @@ def write_commented_copies(results: Results, folder: Path, source: Path | None =
             .rows_by_key("document", named=True, include_key=True)
         )
         for name, file in chunk.documents.filter(is_wanted).select("document", "source").iter_rows():
-            original = _find(file, results.base, source)
+            original = whereabouts(file, results.base, source)
             copies.append(_copy(file, chunk.texts[name], flags.get(name, []), original, excerpts, folder))
     return copies
-
-
-def _find(audited: str, base: str, moved: Path | None) -> Path:
-    if moved is None:
-        return Path(base, audited)
-    if moved.is_file():
-        return moved
-    parts = Path(audited).relative_to(Path(audited).anchor).parts
-    endings = [moved.joinpath(*parts[index:]) for index in range(len(parts))]
-    return next((path for path in endings if path.is_file()), endings[-1])
 
 
 def _copy(

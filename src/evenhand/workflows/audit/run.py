@@ -110,6 +110,8 @@ def remeasure(
                 _replace(path, measuring.remeasure(results, settled, rows, folders.scratch_of(path)), waiting)
         elif saved._KIND == "comparison":
             raise EvenhandError(f"{path} holds a comparison, not an audit. Compare its audits again.")
+        elif saved._KIND == "revision":
+            raise EvenhandError(f"{path} holds revised files, not an audit. Audit them first.")
         elif corrections is not None or cast is not None or chosen:
             raise EvenhandError(
                 f"{path} is not an audit of text, so its report takes no options. Leave them out."

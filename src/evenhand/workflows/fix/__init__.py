@@ -1,0 +1,1 @@
+"""Revised copies of an audit's sources."""
