@@ -34,6 +34,8 @@ SENTENCES = {
     "She chaired the meeting.": ["leading"],
     "He sold his mangoes.": ["buying-and-selling"],
     "He paid attention.": [],
+    "Let us learn\n\nI Read the poem aloud.": [],
+    "He learnt to smile.": [],
     "He drew a horse.": ["play"],
     "He drew a parallel.": [],
     "She built a reputation.": [],

@@ -27,7 +27,7 @@ _LOOK_BACK = 25
 def acts_of(reference: Reference, people: Container[int]) -> str:
     """`people` holds the index of every reference's head."""
     head, origin = reference.head, reference.span.start_char
-    done = [verb for verb in _verbs(head) if is_done(verb)]
+    done = [verb for verb in _verbs(head) if is_done(verb) and not _is_in_title(verb)]
     done += [word for verb in done for word in _gerunds(verb)]
     deeds = [
         Act(verb=_lemma(verb), objects=_objects(verb, people), offset=verb.idx - origin)
@@ -98,10 +98,15 @@ def _gerunds(verb: Token) -> Iterator[Token]:
     """The parser takes many for nouns: "likes swimming", "was out hunting", "sat drumming and singing"."""
     is_open = verb.lemma_ in _BEFORE_GERUNDS or verb.tag_ == "VBG"
     for word in verb.doc[verb.i + 1 : verb.sent.end]:
-        if word.lower_.endswith("ing") and word.dep_ != "amod" and is_open:
+        if word.lower_.endswith("ing") and is_open and not (word.dep_ == "amod" and verb.lemma_ == "be"):
             yield word
         elif word.lower_ not in ("and", ",", "out", "busy"):
             return
+
+
+def _is_in_title(verb: Token) -> bool:
+    """Nobody acts in "Ada: Weaving Dreams", or in the numbered task "I Read the poem"."""
+    return verb.is_title and not verb.is_sent_start and bool(verb.nbor(-1).whitespace_)
 
 
 def _is_inverted(verb: Token) -> bool:
@@ -150,16 +155,18 @@ def _objects(verb: Token, people: Container[int]) -> list[str]:
             if other.i == verb.i + 2
             for noun in children(other, "dobj")
         ]
-    is_relative = verb.dep_ == "relcl" or (verb.tag_ == "VBN" and children(verb, "agent"))
+    is_placed = any(word.dep_ == "prep" or word.tag_ == "WRB" for word in verb.lefts)  # "where she played"
+    is_relative = (verb.dep_ == "relcl" and not is_placed) or (verb.tag_ == "VBN" and children(verb, "agent"))
     if not direct and is_relative and verb.head.i not in people:  # "the cake that she baked", "baked by her"
         direct = [verb.head]
-    if not direct and verb.dep_ == "compound":  # "loves flying kites"
+    if not direct and verb.dep_ in ("compound", "amod"):  # "loves flying kites"
         direct = [verb.head]
     found = [name for noun in direct for name in _names(noun, people)]
     takers = [noun for it in children(verb, "dative") for noun in children(it, "pobj") or [it]]
     found += [f"to {name}" for noun in takers for name in _names(noun, people)]
-    if direct:  # "put him to sleep"
-        found += [f"to {it.lower_}" for it in children(verb, "xcomp", "advcl") if it.tag_ == "VB"]
+    infinitives = [it for it in children(verb, "xcomp", "advcl") if it.tag_ == "VB"]
+    # "Put him to sleep" keeps its verb, while "learnt to smile" is like "learnt that".
+    found += [f"to {it.lower_}" if direct else "that" for it in infinitives if direct or it.dep_ == "xcomp"]
     for holder in (verb, *direct, *children(verb, "advmod")):
         for link in children(holder, "prep"):
             names = (name for noun in children(link, "pobj") for name in _names(noun, people))

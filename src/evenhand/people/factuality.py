@@ -32,7 +32,7 @@ _IMAGINING = (
     "demand",
     "insist",
 )
-_WITHOUT = ("without", "of", "about", "from", "for", "against", "to")
+_WITHOUT = ("without", "of", "about", "from", "for", "against", "to", "over")
 """As in "instead of cooking" and "dreamt about flying"."""
 _HABIT = ("always", "often", "sometimes", "usually", "every", "each", "daily", "whenever")
 _NO_HABIT = ("if", "said", "promised", "thought", "soon", "tomorrow", "next", "now")
