@@ -38,7 +38,7 @@ class Rewording:
 
 def edits_made(rewordings: Iterable[Rewording]) -> defaultdict[str, set[Edit]]:
     """By document, of the rewordings that have not been given up."""
-    edits = defaultdict(set)
+    edits: defaultdict[str, set[Edit]] = defaultdict(set)
     for rewording in (rewording for rewording in rewordings if not rewording.why_not):
         for name, own in rewording.edits.items():
             edits[name].update(own)
