@@ -86,6 +86,15 @@ AgencyLexicon = Annotated[
     Path | None,
     Option(metavar="FILE", help="Verb ratings to use in place of ours, such as Sap et al.'s."),
 ]
+MetadataSheet = Annotated[
+    Path | None,
+    Option(
+        "--metadata",
+        "--metadata-sheet",
+        metavar="FILE",
+        help="A table with a column 'file' and others, such as country or grade, for --by to name.",
+    ),
+]
 Categories = Annotated[
     Path | None,
     Option(metavar="FILE", help="A table of your own rules for activities and traits, to come before ours."),

@@ -26,6 +26,11 @@ MOST_WORKERS_BY_DEFAULT = 8
 MOST_CRASHES_IN_A_ROW = 8
 """Beyond this the fault is the workers', not the documents'."""
 
+OTHER_VERSION = (
+    "a worker has another version of Evenhand or of a library, whose labels could differ. "
+    "Install the same versions everywhere, and restart the workers."
+)
+
 
 @dataclass(frozen=True)
 class Workers:
@@ -49,13 +54,14 @@ class Failure:
 
 
 def run(
-    work: Callable[[Job], Result], jobs: Iterable[Job], total: int, workers: Workers
+    work: Callable[[Job], Result], jobs: Iterable[Job], total: int, workers: Workers, may_crash: bool = False
 ) -> Generator[tuple[Job, Result | Failure], None, None]:
     """Each job with its result, as they finish. Only a few are held at a time.
 
     A job's length is its characters, and `total` is their sum. An `EvenhandError` from `work` ends the run.
+    Several jobs that `may_crash` their process get a worker however small they are, unless `count` is 1.
     """
-    pool = _pool(workers, total)
+    pool = _pool(workers, total, may_crash and workers.count != 1 and total > BATCH_CHARACTERS)
     if pool is None:
         yield from ((job, _attempt(work, job)) for job in jobs)
         return
@@ -63,18 +69,18 @@ def run(
         yield from _in_pool(pool, work, _batches(jobs))
 
 
-def _pool(workers: Workers, total: int) -> Pool | None:
+def _pool(workers: Workers, total: int, needs_worker: bool) -> Pool | None:
     if workers.scheduler is not None:
         from evenhand.execution.cluster import Cluster
 
         return Cluster(workers.scheduler, workers.count)
-    if workers.count is None and total < 2 * CHARACTERS_WORTH_A_WORKER:
+    if workers.count is None and total < 2 * CHARACTERS_WORTH_A_WORKER and not needs_worker:
         return None
     from evenhand.execution.local import LocalPool, cores
 
     suited = min(cores(), MOST_WORKERS_BY_DEFAULT, total // CHARACTERS_WORTH_A_WORKER)
     count = min(workers.count or suited, -(-total // BATCH_CHARACTERS))
-    return LocalPool(count) if count > 1 else None
+    return LocalPool(max(count, 1)) if count > 1 or needs_worker else None
 
 
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:

@@ -12,6 +12,7 @@ from evenhand.measures import (
     activities,
     agency,
     ages,
+    by_book,
     describing_words,
     dialogue,
     distinct_people,
@@ -82,6 +83,7 @@ class Measured:
     cast: pl.LazyFrame
     overview: dict[str, int | float | None]
     corpus: list[Description]
+    by_book: pl.LazyFrame
 
 
 def measure(
@@ -91,9 +93,12 @@ def measure(
     places = Places(tables)
     groupings = _groupings(tables, places, settings)
     measures = _measures(tables, settings, scheme)
-    counts = _Counts(measures, settings, groupings, scratch)
+    books = by_book.books_of(tables, places)
+    by_books = books if len(books.groups) > 1 else None
+    counts = _Counts(measures, settings, groupings, scratch, books=by_books)
     cast, overview = Cast(places, scratch), Overview(tables)
-    for corpus in _corpora(tables, places, groupings, settings, lexicon):
+    placed = {grouping.column: grouping for grouping in (*groupings, by_books) if grouping}
+    for corpus in _corpora(tables, places, list(placed.values()), settings, lexicon):
         counts.add(corpus)
         cast.add(corpus)
         overview.add(corpus)
@@ -108,7 +113,9 @@ def measure(
 
     people = cast.table()
     groups = [description for field in settings.by for description in places.describe(field)]
-    return Measured(findings, counts.evidence(), people, overview.totals(people), [overview.whole, *groups])
+    tidy = scratch.keep(by_book.table(counts.of_books, books, tables, settings.even_band))
+    corpus_sizes = [overview.whole, *groups]
+    return Measured(findings, counts.evidence(), people, overview.totals(people), corpus_sizes, tidy)
 
 
 def _measures(tables: Tables, settings: Settings, scheme: Scheme) -> list[Measure]:
@@ -126,6 +133,7 @@ class _Counts:
         groupings: list[Grouping],
         scratch: Scratch,
         keeps_evidence: bool = True,
+        books: Grouping | None = None,
     ) -> None:
         self._measures = measures
         self._waiting: dict[str, list[pl.DataFrame]] = defaultdict(list)
@@ -139,6 +147,8 @@ class _Counts:
             for grouping in groupings
         )
         self._grouped = [counter for counters in by_field for counter in counters]
+        self._books = [Counter(item, books, scratch, False) for item in measures] if books else []
+        self.of_books = self._books or self._whole
 
     def add(self, corpus: Corpus) -> None:
         for item in self._measures:
@@ -148,7 +158,7 @@ class _Counts:
                 if not corpus.ends_chunk:
                     continue
                 selected = item.gather(pl.concat(self._waiting.pop(item.name)), corpus)
-            for counter in (*self._whole, *self._grouped):
+            for counter in (*self._whole, *self._grouped, *self._books):
                 if counter.measure is item:
                     counter.add(selected)
         for words in self._words:

@@ -119,6 +119,19 @@ class Counter:
                 note=notes.get(number, ""),
             )
 
+    def counts(self) -> Iterator[tuple[int, str | None, Wording, dict[str, int]]]:
+        """Each group's number with a term and its counts, without all that a test would need."""
+        cells = pl.concat(self._cells)
+        if self.measure.once_per_person:
+            found = _once_each(streamed(cells.select("group", "person", "count", "len", "feature")))
+        else:
+            found = streamed(cells.group_by("group", "count").agg(pl.col("len").sum()))
+        counts = self._by_group(found, "count", self._keys, "len")
+        wordings = [self._wording(number) for number in range(len(self._terms))]
+        places = product(range(len(self._grouping.groups)), zip(self._terms, wordings, strict=True))
+        for (group, (term, wording)), row in zip(places, counts, strict=False):
+            yield group, term, wording, dict(zip(self._keys, row.tolist(), strict=True))
+
     def _group(self) -> pl.Expr:
         group = pl.col(self._grouping.column)
         if not self.measure.terms:

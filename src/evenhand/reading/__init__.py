@@ -2,17 +2,28 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
+from evenhand.reading.books import Book
+from evenhand.reading.cells import as_label
 from evenhand.reading.compose import Result
 from evenhand.reading.files import File, find_files, on_disk
-from evenhand.reading.formats import READABLE_SUFFIXES, blaming, format_of
+from evenhand.reading.formats import ARCHIVES, READABLE_SUFFIXES, blaming, format_named, format_of
 from evenhand.reading.language import Foreign, not_english, other_language
-from evenhand.reading.ocr import Picture, Recognise, Scan, recognise
+from evenhand.reading.ocr import Picture, Recognise, Scan, recognise, recognise_one_by_one
 from evenhand.reading.package import Package
 from evenhand.reading.previewing import Sheet, sheets_of, size_limit
-from evenhand.reading.source import MAX_FILE_BYTES, Source, Unreadable, check_size, suffix_of, within_memory
+from evenhand.reading.source import (
+    MAX_FILE_BYTES,
+    MAX_TABLE_BYTES,
+    Source,
+    Unreadable,
+    check_size,
+    suffix_of,
+    within_memory,
+)
 from evenhand.reading.tables import tables_of
 from evenhand.reading.tables.table import Row, Table
 from evenhand.reading.traversal import Traversal
@@ -22,20 +33,26 @@ from evenhand.schema.settings import Settings
 
 __all__ = [
     "MAX_FILE_BYTES",
+    "Book",
     "NothingToRead",
     "Package",
     "Picture",
     "Reader",
     "Recognise",
+    "Result",
     "Row",
     "Scan",
     "Sheet",
     "Source",
     "Table",
     "Unreadable",
+    "as_label",
     "check_size",
     "has_known_format",
+    "is_archive",
     "is_other_language",
+    "is_slow_to_read",
+    "lacks_a_program",
     "not_english",
     "other_language",
     "read",
@@ -43,11 +60,33 @@ __all__ = [
     "read_text",
     "reader",
     "recognise",
+    "recognise_one_by_one",
     "sheets_of",
     "size_limit",
 ]
 
-Reader = Callable[[Recognise | None], Iterator[Result]]
+
+@dataclass(frozen=True)
+class Reader:
+    """Files that have been found, with settings that have been checked."""
+
+    files: Sequence[File]
+    settings: Settings
+    lines: bool = False
+
+    def __post_init__(self) -> None:
+        for part in self.settings.include:
+            if part not in (*OPTIONAL_PARTS, "feedback"):  # Feedback is always read, but scripts name it.
+                choices = ", ".join(OPTIONAL_PARTS)
+                raise EvenhandError(f"--include does not know {part!r}; choose from {choices}.")
+        _check_encoding(self.settings.encoding)
+
+    def read(
+        self, open_books: Callable[[Iterator[Result | Book]], Iterator[Result]] | None = None
+    ) -> Iterator[Result]:
+        """`open_books` puts each book's contents in its place. Without it, books are read here in turn."""
+        found = Traversal(self.settings, self.lines, defers=open_books is not None).read(self.files)
+        return _with_unique_ids(open_books(found) if open_books else cast("Iterator[Result]", found))
 
 
 class NothingToRead(EvenhandError):
@@ -68,24 +107,47 @@ def read(paths: Sequence[Path], settings: Settings, *, lines: bool = False) -> I
 
     With `lines`, `Document.locate` gives lines and columns too.
     """
-    return reader(paths, settings, lines=lines)(None)
+    return reader(paths, settings, lines=lines).read()
 
 
 def reader(paths: Sequence[Path], settings: Settings, *, lines: bool = False) -> Reader:
-    """Refuses a wrong path or setting at once, and reads when it is told where OCR is to be done."""
+    """Refuses a wrong path or setting at once, and reads when it is told to."""
     if not paths:
         raise EvenhandError("There is nothing to read; give a file or a folder.")
-    return _reader(find_files(paths), settings, lines)
+    files = find_files(paths)
+    if sheet := settings.metadata_sheet:  # It may lie among the books that it describes.
+        name = Path(sheet).name
+        files = [
+            it
+            for it in files
+            if not (it.path.endswith(name) and Path(it.path).resolve() == Path(sheet).resolve())
+        ]
+        if not files:
+            raise EvenhandError(f"{sheet} is the metadata sheet; give the books too.")
+    return Reader(files, settings, lines)
 
 
 def read_text(text: str, name: str, settings: Settings) -> Iterator[Result]:
     """Read a string as if it were a file called `name`, with its lines."""
     file = File(name, name, lambda _: text.encode(errors="replace"))
-    return _reader([file], replace(settings, encoding=None), lines=True)(None)
+    return Reader([file], replace(settings, encoding=None), lines=True).read()
 
 
 def has_known_format(name: str) -> bool:
     return suffix_of(name) in READABLE_SUFFIXES
+
+
+def is_archive(name: str) -> bool:
+    return suffix_of(name) in ARCHIVES
+
+
+def is_slow_to_read(name: str) -> bool:
+    """Whatever its size, unlike a text file."""
+    return has_known_format(name) and format_named(suffix_of(name)).max_bytes > MAX_TABLE_BYTES
+
+
+def lacks_a_program(result: Result) -> bool:
+    return isinstance(result, Skipped) and any(name in result.reason for name in ("Tesseract", "LibreOffice"))
 
 
 def is_other_language(skipped: Skipped) -> bool:
@@ -102,14 +164,6 @@ def read_tables(path: Path, expect: Collection[str] = (), encoding: str | None =
             return tables_of(source, expected.__contains__)
     except Unreadable as error:
         raise EvenhandError(f"{path}: {error}.") from error
-
-
-def _reader(files: Sequence[File], settings: Settings, lines: bool) -> Reader:
-    for part in settings.include:
-        if part not in (*OPTIONAL_PARTS, "feedback"):  # Feedback is always read, and scripts still name it.
-            raise EvenhandError(f"--include does not know {part!r}; choose from {', '.join(OPTIONAL_PARTS)}.")
-    _check_encoding(settings.encoding)
-    return lambda recognise: _with_unique_ids(Traversal(settings, lines, recognise).read(files))
 
 
 def _check_encoding(name: str | None) -> None:

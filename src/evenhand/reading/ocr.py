@@ -81,7 +81,7 @@ def version() -> str | None:
         return None
 
 
-def one_by_one(scans: Sequence[Scan]) -> Iterator[tuple[bytes, bytes]]:
+def recognise_one_by_one(scans: Sequence[Scan]) -> Iterator[tuple[bytes, bytes]]:
     for scan in scans:
         try:
             yield scan.key, recognise(scan.draw())

@@ -44,7 +44,8 @@ def audit_lines(results: Results) -> Iterator[str]:
 def audit_warnings(results: Results) -> list[str]:
     outcomes = results.corrections.outcomes if results.corrections else []
     unmatched = [f"row {item.row} was not applied: {item.message}." for item in outcomes if not item.matched]
-    return [*skipped_warnings(results.skipped), *unmatched]
+    names = _first([f"{item.name} {item.reason}." for item in results.unmatched])
+    return [*skipped_warnings(results.skipped), *names, *unmatched]
 
 
 def skipped_warnings(skipped: Iterable[Skipped]) -> list[str]:

@@ -8,8 +8,8 @@ import polars as pl
 
 from evenhand.schema.chunks import Tables, no_turns
 from evenhand.schema.corrections import Corrections
-from evenhand.schema.documents import LeftOut, Recognised, Skipped
-from evenhand.schema.findings import Finding
+from evenhand.schema.documents import LeftOut, Recognised, Skipped, Unmatched
+from evenhand.schema.findings import BY_BOOK, Finding
 from evenhand.schema.settings import Settings
 
 DOCUMENTS = pl.Schema(
@@ -78,6 +78,7 @@ class Labels:
     skipped: list[Skipped]
     left_out: list[LeftOut]
     recognised: Sequence[Recognised] = ()
+    unmatched: Sequence[Unmatched] = ()
     turns: pl.LazyFrame = field(default_factory=no_turns)
 
 
@@ -106,6 +107,8 @@ class Results:
     """The working folder of the run. A document's file was at `Path(base, source)`."""
     corrections: Corrections | None = None
     recognised: Sequence[Recognised] = ()
+    unmatched: Sequence[Unmatched] = ()
+    by_book: pl.LazyFrame = field(default_factory=lambda: pl.LazyFrame(schema=BY_BOOK))
     keep: object = None
     """Whatever must live for the tables to stay readable, such as a temporary folder."""
 

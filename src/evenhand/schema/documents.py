@@ -10,6 +10,9 @@ from typing import Literal, NamedTuple
 OPTIONAL_PARTS = ("contents", "index", "references", "credits", "code", "other-languages")
 """What is left out unless `Settings.include` names it."""
 
+NO_MEMORY = "out of memory"
+"""In the reason for skipping a file that may well be sound."""
+
 LOW_CONFIDENCE = 85
 """Tesseract gives clean print about 95."""
 
@@ -153,6 +156,14 @@ class Skipped:
     """A file, or part of one, that could not be read."""
 
     source: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    """A row of the metadata sheet that names no file, or a file that no row names."""
+
+    name: str
     reason: str
 
 

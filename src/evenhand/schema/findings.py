@@ -5,6 +5,8 @@ from typing import Literal
 
 import polars as pl
 
+from evenhand.schema.mentions import GENDERS
+
 Verdict = Literal["leans male", "leans female", "no clear difference", "too few to tell"]
 Balance = Literal["mostly female", "mostly male", "about even", "too little"]
 OF_TURNS = ("turns", "spoken-words", "opens-dialogue")
@@ -137,6 +139,13 @@ locates its turn.
 
 A word-by-word finding has rows for its first category only, since the second is everything else.
 """
+
+BY_BOOK = pl.Schema(
+    dict.fromkeys(("book", "measure", "term", "counted", "rest"), pl.String)
+    | dict.fromkeys((f"{gender}{end}" for gender in GENDERS for end in ("", "_rest")), pl.Int64)
+    | {"female_share": pl.Float64, "balance": pl.String, "words": pl.Int64}
+)
+"""One row for each book and measure. The book's own fields follow these."""
 
 CAST = pl.Schema(
     {

@@ -39,6 +39,8 @@ class Settings:
     """A table of rules that come before ours in sorting activities and traits."""
     id_column: str | None = None
     """The column of a table that holds each item's id, where its name is not a usual one."""
+    metadata_sheet: str | None = None
+    """A table with a row for each file or folder, whose other columns become its fields."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.even_band < 50:

@@ -68,7 +68,11 @@ def _validated(given: Mapping[str, Any], folder: Path, where: str) -> dict[str, 
             raise EvenhandError(f"{where}{key} is set twice, in two spellings. Keep one.")
         if isinstance(value, str) and isinstance(_DEFAULTS[name], tuple):
             values[name] = (value,)
-        elif isinstance(value, str | os.PathLike) and name in ("agency_lexicon", "categories"):
+        elif isinstance(value, str | os.PathLike) and name in (
+            "agency_lexicon",
+            "categories",
+            "metadata_sheet",
+        ):
             # `evenhand report` reads the file again, perhaps from another working folder.
             values[name] = str((folder / as_path(value)).absolute())
         elif isinstance(value, str) and name in ("method", "ocr"):

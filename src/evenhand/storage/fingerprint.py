@@ -9,6 +9,7 @@ from importlib.metadata import PackageNotFoundError, packages_distributions, ver
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
+_distributions = cache(packages_distributions)
 
 
 @cache
@@ -65,4 +66,4 @@ def _version(library: str) -> str:
     try:
         return version(library)
     except PackageNotFoundError:  # installed under another name, or not at all
-        return " ".join(sorted(set(map(version, packages_distributions().get(library, [])))))
+        return " ".join(sorted(set(map(version, _distributions().get(library, [])))))

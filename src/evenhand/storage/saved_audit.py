@@ -11,9 +11,9 @@ from pydantic import TypeAdapter, ValidationError
 from evenhand.schema import chunks
 from evenhand.schema.audit import DOCUMENTS, SECTIONS, Description, Results
 from evenhand.schema.corrections import Change, Correction, Corrections, Outcome
-from evenhand.schema.documents import LeftOut, Recognised, Skipped
+from evenhand.schema.documents import LeftOut, Recognised, Skipped, Unmatched
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.findings import CAST, EVIDENCE, Finding
+from evenhand.schema.findings import BY_BOOK, CAST, EVIDENCE, Finding
 from evenhand.schema.mention_columns import ADDED_TO_FLAGS, DECIDED_FLAGS, MENTIONS, TURNS
 from evenhand.schema.settings import Settings
 from evenhand.stats.balance import with_balances
@@ -30,6 +30,7 @@ TABLES = {
     "turns": Layout(TURNS, added_after="speaker_start", is_optional=True),
     "evidence": Layout(EVIDENCE, added_after="start"),
     "cast": Layout(CAST, added_after="chapter"),
+    "by_book": Layout(BY_BOOK, added_after="words", is_optional=True),
 }
 """Each is a field of `Results`. A table that format 1 did not begin with `is_optional`."""
 _ORIGINALS = {f"original_{name}": TABLES[name] for name in ("mentions", "flags")}
@@ -55,6 +56,7 @@ class _Summary:
     findings: list[Finding]
     corrections: _CorrectionsSummary | None
     recognised: Sequence[Recognised] = ()
+    unmatched: Sequence[Unmatched] = ()
 
 
 def summarise(results: Results) -> dict[str, Any]:
@@ -84,7 +86,7 @@ def load(folder: Path) -> Results:
         for name, layout in (TABLES | (_ORIGINALS if summary.corrections else {})).items()
     }
     for name, table in tables.items():
-        if _names_other_documents(table, tables["documents"]):
+        if "document" in table.collect_schema() and _names_other_documents(table, tables["documents"]):
             raise stored.damaged_table(folder / f"{name}.parquet")
     found: dict[str, Any] = vars(summary) | {name: tables[name] for name in TABLES}
     found["findings"] = with_balances(summary.findings)

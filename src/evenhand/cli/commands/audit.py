@@ -6,6 +6,7 @@ from typer import Option
 import evenhand
 from evenhand.cli import console, options
 from evenhand.english.assets import import_spacy_alone
+from evenhand.schema.documents import NO_MEMORY
 
 
 class Method(StrEnum):
@@ -27,6 +28,7 @@ def command(
             case_sensitive=False, help="'paper' uses the word lists, vote and tests of Zhu et al. (2024)."
         ),
     ] = None,
+    metadata_sheet: options.MetadataSheet = None,
     by: options.By = None,
     cluster_by: options.ClusterBy = None,
     name_guess: options.NameGuess = None,
@@ -43,7 +45,9 @@ def command(
     workers: options.Workers = None,
     scheduler: Annotated[
         str | None,
-        Option(metavar="ADDRESS", help="Send the text to this Dask scheduler's workers, and label it there."),
+        Option(
+            metavar="ADDRESS", help="Send the files to this Dask scheduler's workers, to be audited there."
+        ),
     ] = None,
 ) -> None:
     """Find the people in books or exam items, measure how they appear, and write a report.
@@ -57,3 +61,5 @@ def command(
             import_spacy_alone()
             audit = evenhand.audit(progress=progress, **flags)
         console.show(audit, output)
+        if any(NO_MEMORY in reason for reason in audit.skipped["reason"]):
+            raise evenhand.EvenhandError("the audit lacks files for which memory ran out. Run it again.")

@@ -41,7 +41,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     elif b"<html" in source.data[:500].lower():  # Many sites serve a web page as a .doc.
         return html.read(source, settings)
     else:
-        raise _unopened("a legacy Word file" if source.suffix == ".doc" else "a document")
+        raise Unreadable(f"is damaged, or is not a {source.suffix} file; open it and save it as .docx")
     return word.read(replace(source, data=_as_docx(source.data, kind, importer)), settings)
 
 
@@ -77,5 +77,5 @@ def _as_docx(data: bytes, kind: str, importer: str) -> bytes:
 
 def _unopened(kind: str) -> Unreadable:
     return Unreadable(
-        f"is {kind} that could not be opened; if it has a password remove it, and save it as .docx"
+        f"is {kind} that LibreOffice could not open; if it has a password remove it, and save it as .docx"
     )

@@ -1,29 +1,32 @@
 """A whole audit: read, label what is not yet labelled, assemble the tables, and measure."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from evenhand import execution, rules
 from evenhand.english import assets
-from evenhand.reading import Recognise
+from evenhand.reading import Reader
 from evenhand.schema.audit import Labels, Results
 from evenhand.schema.corrections import Correction
-from evenhand.schema.documents import Document, LeftOut, Skipped
+from evenhand.schema.documents import Document, Skipped
 from evenhand.schema.progress import Progress, log
 from evenhand.schema.settings import Settings
 from evenhand.storage import folders
 from evenhand.storage.cache import open_kept
 from evenhand.workflows.audit import measuring
 from evenhand.workflows.audit.assembling import assemble, documents_schema
+from evenhand.workflows.audit.catalogue import Catalogue
 from evenhand.workflows.audit.intake import Intake, Planned
 from evenhand.workflows.audit.label_cache import KeptLabels
 from evenhand.workflows.audit.labelling import Labeller
-from evenhand.workflows.audit.recognising import on_workers
+from evenhand.workflows.audit.library import Library
 
-Read = Callable[[Recognise], Iterable[Document | Skipped | LeftOut]]
+Read = Reader | Sequence[Document | Skipped]
+"""Files, or texts that need no reading."""
 
 
 def audit(
@@ -51,10 +54,13 @@ def _labels(
     rules.active_rules(settings)
     assets.locate_parser()  # fetched once here, not by every worker
     labeller = Labeller(settings)
+    catalogue = _catalogue(read, settings)
     progress("Reading", 0, None)
     with open_kept(work) as database, tempfile.TemporaryFile(dir=work) as spool:
         kept, intake = KeptLabels(database), Intake(spool)
-        intake.take(read(partial(on_workers, database, workers, progress)), labeller, kept)
+        library = Library(database, workers, progress, scratch)
+        results = library.read(read) if isinstance(read, Reader) else read
+        intake.take(catalogue.joined(results) if catalogue else results, labeller, kept)
         settings = measuring.checked(settings, documents_schema(intake.fields).names())
         failures = _label(intake, labeller, kept, workers, partial(progress, "Finding people"))
         progress("Measuring", 0, None)
@@ -62,7 +68,15 @@ def _labels(
         kept.drop_unclaimed()
     if reused := intake.characters - intake.characters_to_label:
         log.info(f"Reused the earlier work on {100 * reused // intake.characters}% of the text.")
-    return labels, settings
+    return replace(labels, unmatched=catalogue.unmatched() if catalogue else ()), settings
+
+
+def _catalogue(read: Read, settings: Settings) -> Catalogue | None:
+    if not (settings.metadata_sheet and isinstance(read, Reader)):
+        return None
+    catalogue = Catalogue(Path(settings.metadata_sheet), settings.encoding)
+    catalogue.check([file.path for file in read.files])
+    return catalogue
 
 
 def _label(

@@ -12,6 +12,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from evenhand.english import assets
+from evenhand.execution import OTHER_VERSION
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.flags import Flag
 from evenhand.schema.mentions import Mention
@@ -87,10 +88,7 @@ class Labeller:
 
     def __call__(self, segment: Segment) -> bytes:
         if _build() != self._build:
-            raise EvenhandError(
-                "a worker has another version of Evenhand or of a library, whose labels could differ. "
-                "Install the same versions everywhere, and restart the workers."
-            )
+            raise EvenhandError(OTHER_VERSION)
         return label(segment, self._settings).pack()
 
 

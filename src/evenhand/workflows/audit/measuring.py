@@ -56,6 +56,7 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
         skipped=labels.skipped,
         left_out=labels.left_out,
         recognised=labels.recognised,
+        unmatched=labels.unmatched,
         base=storable(str(Path.cwd())),
         keep=space,
         **{name: getattr(tables, name) for name in TABLES},

@@ -8,7 +8,7 @@ from evenhand import execution, reading
 from evenhand.schema.progress import Progress
 from evenhand.storage.cache import Kept
 
-_SCOPE = "ocr"
+SCOPE = "ocr"
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ def on_workers(
 ) -> Iterator[tuple[bytes, bytes]]:
     new = []
     for scan in scans:
-        kept.want(_SCOPE, scan.key)
-        if (found := kept.get(_SCOPE, scan.key)) is None:
+        kept.want(SCOPE, scan.key)
+        if (found := kept.get(SCOPE, scan.key)) is None:
             new.append(scan)
         else:
             yield scan.key, found
@@ -44,6 +44,6 @@ def on_workers(
         for done, (job, result) in enumerate(finished, 1):
             progress("Reading scanned pages", done, len(new))
             if not isinstance(result, execution.Failure):
-                kept.put(_SCOPE, [(job.key, result)])
+                kept.put(SCOPE, [(job.key, result)])
                 yield job.key, result
     progress("Reading", 0, None)

@@ -80,6 +80,16 @@ class Audit(SavedResult):
         return frames.flat_findings(self._results.findings)
 
     @cached_property
+    def by_book(self) -> pl.DataFrame:
+        """One row for each book and measure, with the counts and the book's own fields."""
+        return self._results.by_book.collect()
+
+    @property
+    def unmatched(self) -> pl.DataFrame:
+        """The rows of the metadata sheet that name no file, and the files that no row names."""
+        return frames.from_objects(self._results.unmatched, pl.Schema({"name": str, "reason": str}))
+
+    @cached_property
     def evidence(self) -> pl.DataFrame:
         """The mentions behind each count of each finding."""
         return self._results.evidence.collect()

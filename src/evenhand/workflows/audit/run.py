@@ -1,16 +1,16 @@
 """Runs a text audit, or measures a saved one again."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evenhand.english.plurals import plural
 from evenhand.execution import Workers
 from evenhand.schema.audit import Results
 from evenhand.schema.corrections import Correction
-from evenhand.schema.documents import Document, LeftOut, Skipped, field_name
+from evenhand.schema.documents import Document, Skipped, field_name
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.paths import PathLike, as_path, as_paths, storable
 from evenhand.schema.progress import Progress, log, unwatched
@@ -20,6 +20,9 @@ from evenhand.storage import amendments, folders, saved_audit
 from evenhand.workflows.audit import measuring
 from evenhand.workflows.audit.result import Audit
 from evenhand.workflows.saved import load, locked
+
+if TYPE_CHECKING:
+    from evenhand.workflows.audit.auditing import Read
 
 _OF_MEASURING = {"by", "cluster_by", "animals", "agency_lexicon", "categories", "even_band"}
 
@@ -86,7 +89,7 @@ def audit_texts(
             f'metadata needs one mapping for each of the {len(texts)} texts, like {{"grade": 3}}.'
         )
     records = _records(texts, fields, chosen)
-    return _audit(lambda _: records, chosen, Workers(workers, scheduler), output)
+    return _audit(records, chosen, Workers(workers, scheduler), output)
 
 
 def remeasure(
@@ -122,7 +125,7 @@ def remeasure(
 
 
 def _audit(
-    read: Callable[[Any], Iterable[Document | Skipped | LeftOut]],
+    read: "Read",
     settings: Settings,
     workers: Workers,
     output: PathLike | None,

@@ -162,7 +162,7 @@ def _recognised(
         if pages[index].bottom > pages[index].top
     }
     scans = [ocr.Scan(key, partial(draw, index)) for key, index in keys.items()]
-    for key, found in (source.recognise or ocr.one_by_one)(scans):
+    for key, found in (source.recognise or ocr.recognise_one_by_one)(scans):
         yield keys[key], ocr.lines_in(found)
 
 
