@@ -3,26 +3,31 @@
 python benchmarks/reading.py formats TEXT.txt   gendered counts in each format, against the plain text's
 python benchmarks/reading.py speed TEXT.txt     the time to read 1,000 pages, against 100 and against an audit
 python benchmarks/reading.py scale TEXT.txt     time and memory for large inputs, against a tenth of each
+python benchmarks/reading.py sheets TEXT.txt    calamine's time for an XLSX file, against openpyxl's
 """
 
 import argparse
 import csv
+import io
 import json
 import re
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from functools import partial
 from itertools import chain, cycle, islice
 from pathlib import Path
 
 import docx
+import openpyxl
 import pypdfium2
 import xlsxwriter
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from python_calamine import CalamineWorkbook
 
 import evenhand
 from evenhand import reading
@@ -51,8 +56,11 @@ LARGE = {
     "items.jsonl": 300_000,
     "items.xlsx": 100_000,
     "folder": 100_000,
+    "styled.xlsx": 30_000,
+    "empty.docx": 2_000_000,
+    "word-files": 100,
 }
-"""In bytes, items or files."""
+"""In bytes, items, empty paragraphs or files."""
 
 
 def convert(path: Path, suffix: str) -> Path:
@@ -151,6 +159,8 @@ def write_items(path: Path, text: str, size: int) -> None:
             sheet = workbook.add_worksheet()
             for number, row in enumerate(chain([header], rows)):
                 sheet.write_row(number, 0, row)
+                if path.stem == "styled" and not number:
+                    sheet.write_blank("XFD1", None, workbook.add_format({"bold": True}))
     elif path.suffix:
         with path.open("w", encoding="utf-8", newline="") as file:
             if path.suffix == ".csv":
@@ -163,24 +173,50 @@ def write_items(path: Path, text: str, size: int) -> None:
             (path / f"{name}.txt").write_text(sentence, encoding="utf-8")
 
 
+def write_word(path: Path, text: str, size: int) -> None:
+    book = docx.Document()
+    for paragraph in text.split("\n\n"):
+        book.add_paragraph(paragraph)
+    book.save(stream := io.BytesIO())
+    if not path.suffix:
+        path.mkdir(exist_ok=True)
+        for number in range(size):
+            (path / f"{number}.docx").write_bytes(stream.getvalue())
+        return
+    with zipfile.ZipFile(stream) as plain, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as padded:
+        for name in plain.namelist():
+            padded.writestr(name, plain.read(name).replace(b"<w:body>", b"<w:body>" + b"<w:p/>" * size))
+
+
+def sheets(text: str, folder: Path) -> None:
+    write_items(path := folder / "items.xlsx", text, 20_000)
+    start = time.process_time()
+    rows = list(openpyxl.load_workbook(path, read_only=True).active.values)
+    middle = time.process_time()
+    assert len(CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()) == len(rows)
+    print(f"calamine takes {(time.process_time() - middle) / (middle - start):.2f} of openpyxl's time")
+
+
 def scale(text: str, folder: Path, only: list[str], lines: bool) -> None:
     """Each in a process of its own, on Linux."""
     for name in only or LARGE:
         path, measured = folder / name, []
         for size in (LARGE[name] // 10, LARGE[name]):
-            (write_items if path.stem in ("items", "folder") else write_book)(path, text, size)
+            write = write_items if path.stem in ("items", "styled", "folder") else write_book
+            (write_word if path.stem in ("empty", "word-files") else write)(path, text, size)
             command = [sys.executable, "-c", READ, path, *(["lines"] if lines else [])]
             measured.append([float(figure) for figure in subprocess.check_output(command).split()])
-        (short, _, _), (long, peak, count) = measured
+        (short, low, _), (long, peak, count) = measured
         print(
-            f"{name:20}{long:6.1f} s{long / short:6.1f} times{peak:7,.0f} MB{count:11,.0f} results",
+            f"{name:20}{long:6.1f} s{long / short:6.1f} times"
+            f"{peak:7,.0f} MB, from {low:,.0f}{count:11,.0f} results",
             flush=True,
         )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("benchmark", choices=("formats", "speed", "scale"))
+    parser.add_argument("benchmark", choices=("formats", "speed", "scale", "sheets"))
     parser.add_argument("text", type=Path, help="UTF-8, with blank lines between paragraphs")
     parser.add_argument("--only", nargs="+", choices=LARGE, help="the inputs that scale reads")
     parser.add_argument("--lines", action="store_true", help="scale finds lines and columns, as check does")
@@ -188,6 +224,7 @@ if __name__ == "__main__":
     benchmarks = {
         "formats": formats,
         "speed": speed,
+        "sheets": sheets,
         "scale": partial(scale, only=arguments.only, lines=arguments.lines),
     }
     with tempfile.TemporaryDirectory() as scratch:

@@ -10,6 +10,7 @@ import pytest
 
 import evenhand
 from evenhand import execution
+from evenhand.reading import books
 from evenhand.workflows.audit import label_cache, labelling
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
@@ -57,6 +58,7 @@ def test_a_worker_killed_mid_run_changes_nothing(
 
     monkeypatch.setattr(label_cache.KeptLabels, "put", put_and_kill)
     monkeypatch.setattr(execution, "BATCH_CHARACTERS", 100)
+    monkeypatch.setattr(books, "read_source", None)  # The workers read the files too.
     run = cli("audit", book, "-o", tmp_path, "--scheduler", cluster.address)
 
     assert (run.code, run.err) == (0, "")

@@ -23,7 +23,7 @@ def kept(folder):
         suppress(sqlite3.Error),
         closing(sqlite3.connect(f"file:{folder / KEPT}?mode=ro", uri=True)) as database,
     ):
-        return database.execute("SELECT count(*) FROM kept").fetchone()[0]
+        return database.execute("SELECT count(*) FROM kept WHERE scope = 'labels'").fetchone()[0]
     return 0
 
 

@@ -49,6 +49,19 @@ def test_a_scan_that_lies_askew_gives_the_printed_text(files, page, turn):
 
 
 @needs_tesseract
+def test_print_in_a_tinted_or_dark_box_is_read(files):
+    canvas = Canvas(stream := io.BytesIO(), pagesize=(420, 260))
+    lines = ["Asha mended the old boat.", "Tell the boys to read aloud.", "Her aunt will come at noon."]
+    for number, (ground, ink) in enumerate([(1, 0), (0.62, 0.1), (0.3, 1)]):
+        canvas.setFillGray(ground)
+        canvas.rect(30, 170 - 70 * number, 300, 50, stroke=0, fill=1)
+        canvas.setFillGray(ink)
+        canvas.drawString(40, 190 - 70 * number, lines[number])
+    canvas.save()
+    assert files.read("a.pdf", stream.getvalue(), ocr="always").paragraphs == lines
+
+
+@needs_tesseract
 def test_always_passes_over_the_text_layer(files):
     assert not files.read("a.pdf", printed(STORY)).document.scanned
     read = files.read("a.pdf", printed(STORY), ocr="always")

@@ -17,6 +17,7 @@ ITEMS = [
 ]
 TABLES = {
     "corrections": [["action", "target", "value"], ["gender", "Ada Okafor", "female"]],
+    "books": [["file", "country", "grade"], ["one.md", "Kenya", "3"], ["two.md", "Peru", "4"]],
     "glossary": [["headword", "definition"], ["apprentice", "Every learner must know his trade."]],
 }
 ARCHIVES = {

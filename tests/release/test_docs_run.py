@@ -33,7 +33,7 @@ ONLY_PARSED = re.compile(r"evenhand[ .](finetune|probe)\b|--scheduler|scheduler=
 STAND_INS = runpy.run_path(Path(__file__).with_name("stand_ins.py"))
 COMMANDS = typer.main.get_command(app).commands
 
-FILE_PARAMETERS = ("paths", "corrections", "source")
+FILE_PARAMETERS = ("paths", "corrections", "source", "metadata_sheet")
 AUDIT_PARAMETERS = ("folder", "audits")
 FILE_FUNCTIONS = ("audit", "check", "audit_dictionary", "correct")
 AUDIT_FUNCTIONS = ("load", "compare")

@@ -25,6 +25,9 @@ HOW_TO_INSTALL = (
     "macOS: brew install tesseract; Debian or Ubuntu: sudo apt install tesseract-ocr)"
 )
 _SECONDS_A_PAGE = 600
+_GROUND_STEP, _GROUND_REACH = 8, 5
+"""The ground under a letter is the median of every eighth pixel, five of them each way."""
+_LIGHTEST_UNDER_WHITE = 165
 _LINES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 
 
@@ -94,6 +97,7 @@ def recognise(picture: Picture) -> bytes:
     import numpy
 
     pixels = numpy.frombuffer(zlib.decompress(picture.pixels), "uint8").reshape(picture.height, picture.width)
+    pixels = _on_white(pixels)
     lines = _lines(pixels)
     if _sure_words(lines) < sum(len(line.words) for line in lines) / 3 and (turns := _quarter_turns(pixels)):
         lines = max(lines, _lines(numpy.rot90(pixels, -turns)), key=_sure_words)
@@ -104,6 +108,20 @@ def lines_in(recognised: bytes) -> list[TextLine]:
     return [
         TextLine._make([*setting, [*map(Word._make, words)]]) for *setting, words in json.loads(recognised)
     ]
+
+
+def _on_white(pixels: "NDArray[uint8]") -> "NDArray[uint8]":
+    """Tesseract takes a tinted box for a picture, so print on any ground is made dark print on white."""
+    import numpy
+    from numpy.lib.stride_tricks import sliding_window_view
+
+    sampled = numpy.pad(pixels[::_GROUND_STEP, ::_GROUND_STEP], _GROUND_REACH, "edge")
+    around = sliding_window_view(sampled, (2 * _GROUND_REACH + 1,) * 2)
+    ground = numpy.median(around, axis=(2, 3)).astype("float32")
+    ground = ground.repeat(_GROUND_STEP, 0).repeat(_GROUND_STEP, 1)[: pixels.shape[0], : pixels.shape[1]]
+    darker = (ground - pixels) / numpy.maximum(ground, 100)
+    lighter = (pixels - ground) / numpy.maximum(255 - ground, 100) * (ground < _LIGHTEST_UNDER_WHITE)
+    return numpy.asarray(255 * (1 - numpy.maximum(darker, lighter).clip(0, 1)), "uint8")
 
 
 def _sure_words(lines: Sequence[TextLine]) -> int:
