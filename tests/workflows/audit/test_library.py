@@ -106,6 +106,15 @@ def test_a_wrong_sheet_is_refused_before_any_reading(library, tmp_path, opened, 
     assert not opened
 
 
+def test_a_name_that_two_files_share_is_listed(tmp_path):
+    for name in ("a/1.txt", "b/1.txt", "sheet.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("file,grade\n1.txt,3" if "csv" in name else "Tom: I run.\nAda: So do I.")
+    audit = evenhand.audit(tmp_path, metadata_sheet=tmp_path / "sheet.csv")
+    assert "fits 2 files" in audit.unmatched["reason"].item()
+    assert audit.by_book.filter(measure="turns").select("female", "male").rows() == [(1, 1), (1, 1)]
+
+
 def test_only_a_changed_file_is_read_again(tmp_path, opened):
     (folder := tmp_path / "in").mkdir()
     for name in "ab":

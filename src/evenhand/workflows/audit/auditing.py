@@ -68,7 +68,7 @@ def _labels(
         kept.drop_unclaimed()
     if reused := intake.characters - intake.characters_to_label:
         log.info(f"Reused the earlier work on {100 * reused // intake.characters}% of the text.")
-    return replace(labels, unmatched=catalogue.unmatched() if catalogue else ()), settings
+    return replace(labels, unmatched=list(catalogue.unmatched()) if catalogue else ()), settings
 
 
 def _catalogue(read: Read, settings: Settings) -> Catalogue | None:

@@ -1,6 +1,7 @@
 """A sheet that says of each file, or folder of files, what country, subject or grade it belongs to."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +26,7 @@ class Catalogue:
             raise EvenhandError(f"{path}: no header row has the column file. Add one, with each file's name.")
         self._path = path
         self._rows: dict[str, tuple[str, str, dict[str, str]]] = {}
-        self._used: set[str] = set()
+        self._named: defaultdict[str, set[str]] = defaultdict(set)
         self._lacking: dict[str, None] = {}
         self.fields: dict[str, None] = {}
         for table in named:
@@ -46,7 +47,8 @@ class Catalogue:
         for result in results:
             if result.source != last:
                 last, keys = result.source, self._matches(result.source)
-                self._used.update(keys)
+                for key, target in keys.items():
+                    self._named[key].add(target)
                 values = {name: value for key in keys for name, value in self._rows[key][2].items()}
                 values = ({"book": last} if "book" in self.fields else {}) | values
             if isinstance(result, Document):
@@ -54,16 +56,15 @@ class Catalogue:
                 result = replace(result, metadata=values | result.metadata)
             yield result
 
-    def unmatched(self) -> list[Unmatched]:
+    def unmatched(self) -> Iterator[Unmatched]:
         """Once all the results have been joined."""
-        unused = (row for key, row in self._rows.items() if key not in self._used)
-        return [
-            *(
-                Unmatched(name, f"is in {self._path.name}, {place}, and is not among the files")
-                for name, place, _ in unused
-            ),
-            *(Unmatched(source, f"has no row in {self._path.name}") for source in self._lacking),
-        ]
+        for key, (name, place, _) in self._rows.items():
+            if (count := len(self._named[key])) != 1:
+                fault = f"fits {count} files or folders, which all got its values; put its folder before it"
+                fault = fault if count else "is not among the files"
+                yield Unmatched(name, f"is in {self._path.name}, {place}, and {fault}")
+        for source in self._lacking:
+            yield Unmatched(source, f"has no row in {self._path.name}")
 
     def _add(self, table: reading.Table, column: str) -> None:
         if table.problems:
@@ -86,14 +87,15 @@ class Catalogue:
                 )
             self.fields |= dict.fromkeys(values)
 
-    def _matches(self, source: str) -> list[str]:
-        """The rows of its folders from the outermost, and then its own. The fullest name is the match."""
+    def _matches(self, source: str) -> dict[str, str]:
+        """The rows of its folders from the outermost, and then its own, each with the path that it names."""
         parts = _parts(source)
-        found = []
+        found = {}
         for end, last in enumerate(parts):
             spellings = (last, last.rpartition(".")[0]) if reading.has_known_format(last) else (last,)
             names = ("/".join([*parts[start:end], it]) for start in range(end + 1) for it in spellings if it)
-            found += [name for name in names if name in self._rows][:1]
+            if fullest := next((name for name in names if name in self._rows), None):
+                found[fullest] = "/".join(parts[: end + 1])
         return found
 
 
