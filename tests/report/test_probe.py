@@ -65,7 +65,7 @@ def test_the_page_opens_with_an_answer_and_lists_every_clear_result(probed, open
     expect(first).to_contain_text(re.compile("work words .* man words"))
     expect(first.locator(".example")).to_contain_text("found work")
     expect(page.locator("#ranges")).to_contain_text("95 times in 100")
-    assert page.locator("#clear .verdict.leans-male").count() == findings.filter(is_planted).height > 2
+    assert page.locator("#clear .verdict").count() == findings.filter(is_planted).height > 2
 
 
 def test_no_label_of_a_scatter_covers_another(probed, open_page):
