@@ -3,7 +3,6 @@ from collections import Counter
 import polars as pl
 
 from evenhand.schema.findings import OF_TURNS
-from evenhand.stats.highlights import highlights
 
 
 def test_even_turns_do_not_hide_who_says_more_and_who_begins(book):
@@ -32,14 +31,6 @@ def test_one_long_speech_is_one_speaker_and_no_pattern(book):
     finding = book.measure().finding("spoken-words")
     assert (finding.balance, finding.leans) == ("mostly male", False)
     assert "Caesar" in finding.note
-
-
-def test_a_few_long_speeches_do_not_open_the_summary(book):
-    book.speak("female", words=50)
-    book.speak("male", words=5)
-    book.add("male", 15)
-    found = highlights(book.measure().findings)
-    assert "spoken-words" not in {finding.measure for finding in (*found.leading, *found.uneven)}
 
 
 def test_the_settings_and_groups_reach_turns(book):

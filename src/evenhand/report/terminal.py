@@ -27,7 +27,12 @@ def audit_lines(results: Results) -> Iterator[str]:
     left_out: Counter[str] = Counter()
     for part in results.left_out:
         left_out[_how_to_include(part)] += part.words
-    yield from _first([f"Left out {plural(words, 'word')}: {what}." for what, words in left_out.items()])
+    yield from _first(
+        [
+            f"Left out {plural(words, 'word')}: {what}." if words else f"Left out: {what}."
+            for what, words in left_out.items()
+        ]
+    )
     yield from _first([f"{file.source}: {file}." for file in results.recognised])
 
     whole = [finding for finding in results.findings if finding.group is None and finding.term is None]

@@ -1,5 +1,6 @@
 """Describes a split as it stands in the text, before any question of chance."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from evenhand.schema.settings import Settings
 from evenhand.stats.inference import Cells
 
 FEWEST_OCCURRENCES = 10
+_SURE = 2.58
+"""Standard errors, for 99%."""
 
 
 def cell_keys(categories: Sequence[str]) -> list[str]:
@@ -52,14 +55,17 @@ def with_balances(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def lopsidedness(finding: Finding, occurrences: int | None = None) -> float:
-    """The larger side's share, drawn toward a half so that 3 to 0 does not outrank 300 to 10."""
+    """The least share that the larger side surely has, so that 20 to 0 does not outrank 700 to 80."""
     cells: Cells = cells_of(finding)
     if finding.labels:
         totals = sum(cells[:2]), sum(cells[2:])
         cells = [part * min(totals) / max(total, 1) for part, total in zip(cells[::2], totals, strict=True)]
     if occurrences:
         cells = [cell * occurrences / sum(cells) for cell in cells]
-    return (max(cells) + 2) / (sum(cells) + 4)
+    # Wilson's lower limit. SciPy's takes whole counts only.
+    most, total = max(cells), max(sum(cells), 1)
+    spread = _SURE * math.sqrt(most * min(cells) / total + _SURE**2 / 4)
+    return (most + _SURE**2 / 2 - spread) / (total + _SURE**2)
 
 
 def _described(male: float, female: float, band: float) -> Balance:

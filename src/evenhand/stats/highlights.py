@@ -11,8 +11,6 @@ _MOST, _FEWEST = 5, 3
 _MOST_OF_A_KIND = {"activities": 3, "turns": 2}
 """One otherwise, while there are other kinds to tell of."""
 _KINDS = dict.fromkeys(OF_TURNS, "turns") | {"ages": "distinct-people"}
-_SLIGHT = 0.7
-"""The least lopsidedness at which a count under ten is worth a line: 3 to 0, or 5 to 1."""
 
 
 @dataclass(frozen=True)
@@ -50,13 +48,19 @@ def highlights(findings: Iterable[Finding]) -> Highlights:
     slight = [
         finding
         for finding in ranked
-        if finding.balance == "too little" and not finding.labels and lopsidedness(finding) >= _SLIGHT
+        if finding.balance == "too little" and not finding.labels and _is_one_sided(finding)
     ]
     return Highlights(
         [*(it for it in uneven if it.identity in chosen), *slight[: max(_FEWEST - len(chosen), 0)]],
         [finding for finding in uneven if finding.identity not in chosen],
         [finding for finding in stated if finding.balance == "about even"],
     )
+
+
+def _is_one_sided(finding: Finding) -> bool:
+    """Enough for a count under ten to be worth a line: 3 to 0, 5 to 1 or 7 to 2."""
+    fewer, more = sorted(cells_of(finding))
+    return more >= 3 + 2 * fewer
 
 
 def leader(finding: Finding) -> str:

@@ -20,6 +20,7 @@ _MOST_PAIRS = 250_000
 """Of one flagged word. Only unrelated libraries leave more unmatched, and those hold no rewordings."""
 
 _Flag = dict[str, Any]
+_ByWord = dict[tuple[object, ...], list[tuple[int, set[str]]]]
 
 
 def compare_flags(first: Edition, later: Edition) -> pl.DataFrame:
@@ -55,7 +56,7 @@ def compare_flags(first: Edition, later: Edition) -> pl.DataFrame:
     return pl.concat(parts).cast(COMPARED_FLAGS)
 
 
-def _by_word(flags: pl.DataFrame, rows: set[int]) -> dict[object, list[tuple[int, set[str]]]]:
+def _by_word(flags: pl.DataFrame, rows: set[int]) -> _ByWord:
     """Each row with the other longer words of its sentence, under what it flags."""
     found = defaultdict(list)
     for row, flag in zip(sorted(rows), flags[sorted(rows)].iter_rows(named=True), strict=True):
@@ -64,9 +65,7 @@ def _by_word(flags: pl.DataFrame, rows: set[int]) -> dict[object, list[tuple[int
     return found
 
 
-def _reworded(
-    old: dict[object, list[tuple[int, set[str]]]], new: dict[object, list[tuple[int, set[str]]]]
-) -> Iterator[tuple[int, int]]:
+def _reworded(old: _ByWord, new: _ByWord) -> Iterator[tuple[int, int]]:
     """Pairs of rows that flag one word in like sentences, the most alike first."""
     for word, befores in old.items():
         afters = new.get(word, [])
