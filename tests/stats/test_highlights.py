@@ -18,7 +18,7 @@ def test_a_large_lopsided_count_comes_before_a_small_one_sided_one():
 
 
 def test_the_mentions_and_what_runs_the_other_way_are_never_crowded_out():
-    stark = {name: (0, 900) for name in "abcdef"}
+    stark = dict.fromkeys("abcdef", (0, 900))
     assert leading(**stark, distribution=(30, 70), other=(13, 7)) == [*"abc", "distribution", "other"]
 
 
