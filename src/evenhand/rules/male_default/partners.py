@@ -76,6 +76,7 @@ def _as_written(group: Token) -> str:
 def _speaks_to_the_reader(passage: Passage, word: Token) -> bool:
     speakers = any(mention.kind == "name" for mention in passage.mentions_in(passage.item(word)))
     speakers = speakers or any(other.lower_ in ("i", "my", "me") for other in passage.item(word))
+    speakers = speakers or any(other.tag_ == "VBD" for other in word.sent)
     return not (speakers or passage.is_quoted(word.idx) or passage.in_narrative(word))
 
 

@@ -36,7 +36,10 @@ def generic_man(passage: Passage) -> Iterator[Hit]:
             fix = as_edit(replace(span, _TO_STAFF[word.lower_]))
             yield Hit(span, f'"{word.text}" marks a sex in work that anyone may do.', fix, ("man",))
         elif word.lower_ == "man" and _means_humanity(word) and not _names_women(word):
-            yield Hit(span, f'"{word.text}" stands for all humanity here.', _rewrite(word))
+            # Beside Dog and Hare, Man may be one character.
+            in_a_fable = any(mention.animal for mention in passage.mentions_in(passage.nearby(word, 3, 3)))
+            message = f'"{word.text}" stands for all humanity here.'
+            yield Hit(span, message, _rewrite(word), is_doubtful=in_a_fable and not passage.is_definition)
 
 
 def _means_all_people(passage: Passage, men: Token) -> bool:

@@ -55,8 +55,8 @@ def marked_roles(passage: Passage) -> Iterator[Hit]:
 def _belongs_to_the_past(passage: Passage, head: Token) -> bool:
     """The congressmen of 1846 were men, so in a history the marked word may be the exact one."""
     verb = next(clauses(head), None)
-    is_told = verb is not None and is_past(verb) and not passage.is_definition
-    return is_told and passage.in_narrative(head) and not passage.in_word_problem(head)
+    is_told = verb is not None and (is_past(verb) or modal(verb) == "would") and not passage.is_definition
+    return is_told and passage.among_events(head) and not passage.in_word_problem(head)
 
 
 def _is_safe(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
@@ -83,6 +83,8 @@ def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
         not noun.plural and _is_identified(head)
     ):
         return True
+    if noun.plural and _were_there(passage, head):
+        return True
     if head.dep_ in ("attr", "oprd") and head.head.dep_ == "xcomp":
         return False  # "Wants to be a fireman" names the job.
     if any(
@@ -94,6 +96,12 @@ def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
     if states_gender(head) and _is_about_somebody(passage, head):
         return True  # A text about people calls a woman an actress because she is one.
     return any(m.kind == "name" or (m.kind == "pronoun" and m.marked) for m in passage.chain(head))
+
+
+def _were_there(passage: Passage, head: Token) -> bool:
+    """ "We thanked the workmen": certain men, in an account of somebody's doings."""
+    is_known = determiner(head) in ("the", "these", "those") and not children(head, "prep", "amod")
+    return is_known and _belongs_to_the_past(passage, head) and _is_about_somebody(passage, head)
 
 
 def _is_in_an_account(passage: Passage, head: Token, noun: MarkedNoun) -> bool:
