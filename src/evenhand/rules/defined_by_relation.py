@@ -91,5 +91,5 @@ def _may_be_named_nearby(passage: Passage, noun: Token, owner: str) -> bool:
 
 
 DEFINED_BY_RELATION = Rule(
-    "defined-by-relation", "Someone who appears only as a named person's relative", find
+    "defined-by-relation", "Someone who appears only as a named person's relative", find, level="note"
 )

@@ -28,12 +28,15 @@ def partners_of_a_group(passage: Passage) -> Iterator[Hit]:
     for word in passage.tokens(_PARTNERS):
         if _is_part_of_a_longer_noun(word) or _names_both_sexes(word):
             continue
+        if word.lower_ == "husbands" and any(other.lower_ == "women" for other in passage.nearby(word, 4)):
+            continue  # They are the ones meant.
         if whom := _neutral_owner(passage, word):
             sex, neutral = _PARTNERS[word.lower_]
             span = passage.doc[word.i : word.i + 1]
             message = f'"{word.text}" takes it that {whom} are all {sex}. If they are, say so.'
             is_alone = not any(other.lower_ in _PARTNERS for other in word.conjuncts)
-            yield Hit(span, message, as_edit(replace(span, neutral)) if neutral and is_alone else None)
+            fix = as_edit(replace(span, neutral)) if neutral and is_alone else None
+            yield Hit(span, message, fix, is_doubtful=True)
 
 
 def _is_part_of_a_longer_noun(word: Token) -> bool:

@@ -38,7 +38,8 @@ def _job_after(marker: Token) -> Token | None:
     if job is None or job.sent != marker.sent or marker.dep_ not in ("compound", "amod", "nmod"):
         return None
     is_job = job.pos_ in ("NOUN", "PROPN") and job.lemma_.lower() in wordlists.words("flags/jobs.txt")
-    return job if is_job else None
+    is_a_rank = (marker.lower_, job.lemma_) == ("gentleman", "farmer")
+    return job if is_job and not is_a_rank else None
 
 
 def _sex_is_the_point(passage: Passage, phrase: Span) -> bool:

@@ -91,16 +91,22 @@ def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
         is_name(other) or other.lower_ in (*HE, *SHE, "i") or states_gender(other) for other in equated(head)
     ):
         return True
+    if _is_feminine(noun) and _is_about_somebody(passage, head):
+        return True  # A text about people calls a woman an actress because she is one.
     if noun.plural:
         return False
-    if states_gender(head) and _is_about_somebody(passage, head):
-        return True  # A text about people calls a woman an actress because she is one.
+    if head.is_lower and (name := following(head)) is not None and name.is_title and name.sent == head.sent:
+        return (mention := passage.mention(name)) is not None and mention.kind != "pronoun"
     return any(m.kind == "name" or (m.kind == "pronoun" and m.marked) for m in passage.chain(head))
+
+
+def _is_feminine(noun: MarkedNoun) -> bool:
+    return noun.singular.endswith(("ess", "trix", "enne", "ette", "woman", "wife", "maid", "lady", "girl"))
 
 
 def _were_there(passage: Passage, head: Token) -> bool:
     """ "We thanked the workmen": certain men, in an account of somebody's doings."""
-    is_known = determiner(head) in ("the", "these", "those") and not children(head, "prep", "amod")
+    is_known = determiner(head) in ("the", "these", "those") and not children(head, "prep")
     return is_known and _belongs_to_the_past(passage, head) and _is_about_somebody(passage, head)
 
 
@@ -123,7 +129,7 @@ def _took_part(head: Token, noun: MarkedNoun) -> bool:
         verb = next(clauses(head), None)
         is_a_type = is_predicate(first_conjunct(head)) or word_before(head) == "other"
         return (verb is None or is_past(verb)) and not is_a_type
-    examples = (name for word in children(head, "prep") if word.lower_ in _SUCH_AS for name in word.children)
+    examples = (name for word in children(head, "prep") if word.lower_ in _SUCH_AS for name in word.subtree)
     is_counted = bool(children(head, "nummod")) or determiner(head) in ("these", "both")
     listed = (name for verb in head.ancestors if verb.lemma_ == "include" for name in children(verb, "dobj"))
     return is_counted or any(map(is_name, (*examples, *listed, *children(head, "appos"))))
