@@ -115,12 +115,13 @@ def sample(arguments):
     for folder in arguments.folders:
         audit = evenhand.load(folder)
         texts = dict(audit.documents.select("document", "text").rows())
-        for rule, document, start, end in audit.flags.select("rule", "document", "start", "end").rows():
+        columns = ("rule", "level", "document", "start", "end")
+        for rule, level, document, start, end in audit.flags.select(columns).rows():
             text, half = texts[document], "held-out" if is_held_out(document) else "tuning"
             context = (
                 f"{text[max(start - CONTEXT, 0) : start]}[[{text[start:end]}]]{text[end : end + CONTEXT]}"
             )
-            print(half, rule, folder.name, document, start, end, " ".join(context.split()), sep="\t")
+            print(half, rule, level, folder.name, document, start, end, " ".join(context.split()), sep="\t")
 
 
 def precision(arguments):
@@ -128,10 +129,10 @@ def precision(arguments):
     for row in read_rows(VERDICTS):
         if row["verdict"] not in ("right", "wrong"):
             raise SystemExit(f"{row['document']} at {row['start']} is not judged right or wrong.")
-        for corpus in ("all", row["corpus"]):
+        for corpus in ("all", f"all {row['level']}s", row["corpus"]):
             verdicts[row["sample"], row["rule"], corpus].append(row["verdict"] == "right")
     for (sample, rule, corpus), right in sorted(verdicts.items()):
-        print(f"{sample:10} {rule:20} {corpus:14} {share(sum(right), len(right))}")
+        print(f"{sample:12} {rule:20} {corpus:14} {share(sum(right), len(right))}")
 
 
 def main():

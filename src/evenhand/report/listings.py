@@ -37,6 +37,7 @@ class ListedFlag:
     rewrite: Passage | None
     """The sentence with what `suggestion` replaces highlighted."""
     suggestion: str | None
+    level: str
 
 
 @dataclass(frozen=True)
@@ -124,4 +125,4 @@ def _listed(row: Row, chunk: Chunk, excerpts: Excerpts) -> ListedFlag:
     rewrite = None
     if row["suggestion"] is not None:
         rewrite = excerpts.quote(row, chunk, row["fix_start"], row["fix_end"])
-    return ListedFlag(row["rule"], row["message"], passage, rewrite, row["suggestion"])
+    return ListedFlag(row["rule"], row["message"], passage, rewrite, row["suggestion"], row["level"])

@@ -95,8 +95,9 @@ def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
         return True  # A text about people calls a woman an actress because she is one.
     if noun.plural:
         return False
-    if head.is_lower and (name := following(head)) is not None and name.is_title and name.sent == head.sent:
-        return (mention := passage.mention(name)) is not None and mention.kind != "pronoun"
+    name = following(head)
+    if name is not None and name.is_title and name.sent == head.sent and passage.mention(name):
+        return True  # "Waitress Ellen Ward", however the parser joins them.
     return any(m.kind == "name" or (m.kind == "pronoun" and m.marked) for m in passage.chain(head))
 
 

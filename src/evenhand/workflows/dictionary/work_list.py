@@ -160,7 +160,8 @@ def _says_only_a_gender(person: Person, word: Word) -> bool:
     head = person.root.heads[-1]
     said = {each.lower for each in head.modifiers} - words("determiners") - {"young", word.lower}
     is_a_role = head.word == word or names_a_role(head.word.lower) or head.word.lower == "person"
-    return word.lower in words("plain-genders") and is_a_role and not said
+    is_in_a_name = head.word != word and head.word.text.istitle()
+    return word.lower in words("plain-genders") and is_a_role and not said and not is_in_a_name
 
 
 def _turns_on_sex(rest: str) -> bool:
