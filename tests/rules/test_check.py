@@ -49,7 +49,7 @@ def test_json_python_and_an_audit_give_the_same_flags(cli, folder):
     path = folder / "my book.md"
     rows = json.loads(cli("check", path, "--format", "json").out)
     assert rows == evenhand.check(path).to_dicts()
-    audited = evenhand.audit(path, workers=1).flags
+    audited = evenhand.audit(path, workers=1).flags.drop("decision")
     assert audited.height == 3
     assert audited.equals(evenhand.check(path).select(audited.columns))
     for row in rows:
