@@ -30,6 +30,8 @@ class Tab:
     badge: Callable[[Desk], int | None] = lambda _: None
     """How much is left to do there."""
     is_shown: Callable[[Desk], bool] = lambda desk: desk.kind == "audit"
+    beside: str = ""
+    """Another screen that lies under this tab."""
 
 
 def shelf() -> Shelf:

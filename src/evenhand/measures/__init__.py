@@ -34,6 +34,7 @@ from evenhand.measures.counting import Counter, Grouping
 from evenhand.measures.counting_words import WordCounter
 from evenhand.measures.overview import Overview
 from evenhand.measures.people import People
+from evenhand.measures.pictures import with_picture_findings
 from evenhand.schema.audit import Description
 from evenhand.schema.chunks import Chunk, Tables
 from evenhand.schema.findings import Finding
@@ -53,6 +54,7 @@ __all__ = [
     "own_scheme",
     "parse_lexicon",
     "parse_scheme",
+    "with_picture_findings",
 ]
 
 _BALANCE = (distribution.MEASURE, distinct_people.MEASURE)

@@ -14,6 +14,7 @@ from evenhand.reading.formats import ARCHIVES, READABLE_SUFFIXES, blaming, forma
 from evenhand.reading.language import Foreign, not_english, other_language
 from evenhand.reading.ocr import Picture, Recognise, Scan, recognise, recognise_one_by_one
 from evenhand.reading.package import Package
+from evenhand.reading.pictures.linked import Beside, with_images
 from evenhand.reading.previewing import Sheet, sheets_of, size_limit
 from evenhand.reading.source import (
     MAX_FILE_BYTES,
@@ -86,7 +87,9 @@ class Reader:
     ) -> Iterator[Result]:
         """`open_books` puts each book's contents in its place. Without it, books are read here in turn."""
         found = Traversal(self.settings, self.lines, defers=open_books is not None).read(self.files)
-        return _with_unique_ids(open_books(found) if open_books else cast("Iterator[Result]", found))
+        results = open_books(found) if open_books else cast("Iterator[Result]", found)
+        # A web page's images are other files, which may change while the page does not.
+        return _with_unique_ids(with_images(results, Beside(self.files, False), self.settings))
 
 
 class NothingToRead(EvenhandError):
@@ -105,9 +108,9 @@ class NothingToRead(EvenhandError):
 def read(paths: Sequence[Path], settings: Settings, *, lines: bool = False) -> Iterator[Result]:
     """Read files, folders and archives in order. The path "-" is standard input, read as Markdown.
 
-    With `lines`, `Document.locate` gives lines and columns too.
+    With `lines`, `Document.locate` gives lines and columns too. Pictures are not looked for.
     """
-    return reader(paths, settings, lines=lines).read()
+    return reader(paths, replace(settings, pictures=False), lines=lines).read()
 
 
 def reader(paths: Sequence[Path], settings: Settings, *, lines: bool = False) -> Reader:
@@ -130,7 +133,7 @@ def reader(paths: Sequence[Path], settings: Settings, *, lines: bool = False) ->
 def read_text(text: str, name: str, settings: Settings) -> Iterator[Result]:
     """Read a string as if it were a file called `name`, with its lines."""
     file = File(name, name, lambda _: text.encode(errors="replace"))
-    return Reader([file], replace(settings, encoding=None), lines=True).read()
+    return Reader([file], replace(settings, encoding=None, pictures=False), lines=True).read()
 
 
 def has_known_format(name: str) -> bool:

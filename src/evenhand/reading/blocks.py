@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evenhand.schema.documents import Role
+from evenhand.schema.pictures import FoundPicture
 
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _BLANK = r"[\s\x00-\x1f\x7f-\x9f]"
@@ -63,6 +64,8 @@ class Block:
     row: Holder | None = None
     cell: int = 0
     """Tells the cells of `row` apart."""
+    pictures: tuple[FoundPicture, ...] = ()
+    """Those that stand beside it. A block with no text only marks their place."""
 
 
 def clean(text: str) -> str:

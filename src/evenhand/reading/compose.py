@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -9,10 +10,12 @@ from evenhand.reading.blocks import NEVER_READ, Block, clean, count_words
 from evenhand.reading.chapters import find_chapters, mark_chapter_lines
 from evenhand.reading.language import OtherLanguage, language_of_whole, mark_languages
 from evenhand.reading.parts import mark_parts, part_named
+from evenhand.reading.pictures.marking import tie_to_text
 from evenhand.reading.positions import Positions
 from evenhand.reading.slots import Layout
 from evenhand.reading.source import Source
 from evenhand.schema.documents import OPTIONAL_PARTS, Document, LeftOut, Section, Skipped
+from evenhand.schema.pictures import FoundPicture
 from evenhand.schema.settings import Settings
 
 Result = Document | Skipped | LeftOut
@@ -30,8 +33,9 @@ def compose(
     unread: list[Block] = []
     for block in blocks:
         block.text = clean(block.text)
-        if block.text:
+        if block.text or block.pictures:
             (unread if block.kind in NEVER_READ else cleaned).append(block)
+    cleaned = tie_to_text(cleaned)
     mark_chapter_lines(cleaned)
     marked = [block for block in mark_parts(cleaned) if block.text]
     finish = partial(_results, source, marked, unread, settings, positions, by_outline)
@@ -53,18 +57,24 @@ def _results(
     kept: list[Block] = []
     left_out: Counter[tuple[str, str | None]] = Counter()
     title = None
+    strays: list[FoundPicture] = []
     for block in marked:
         if block.kind not in OPTIONAL_PARTS or block.kind in settings.include:
             kept.append(block)
             title = None
             continue
+        reason = f"in the {block.kind}" if block.kind in ("credits", "references", "index") else None
+        if kept:
+            kept[-1].pictures += tuple(replace(it, left_out=reason) for it in block.pictures)
+        else:
+            strays += (replace(it, left_out=reason) for it in block.pictures)
         if part_named(block.text) == block.kind:
             title = block.text
         if not block.is_bookmark:
             left_out[block.kind, block.language or title] += count_words(block.text)
     document = assemble(source, kept, positions, by_outline)
     if any(map(str.isalpha, document.text)):
-        yield document
+        yield replace(document, pictures=(*strays, *document.pictures))
     elif left_out:
         kinds = sorted({kind for kind, _ in left_out})
         yield Skipped(
@@ -103,13 +113,15 @@ def assemble(
     starts: list[int] = []
     labels: list[tuple[str | None, str | None, str, str]] = []
     quotations: list[tuple[int, int]] = []
+    pictures: list[FoundPicture] = []
     for index, block in enumerate(blocks):
         chapter = chapters.get(index, chapter)
         heading = block.text if block.level else heading
+        last_end = end
+        start, end = (max(end - 1, 0), end) if block.is_bookmark else next(placed)
+        pictures += (replace(picture, start=start) for picture in block.pictures)
         if block.is_bookmark:
             continue
-        last_end = end
-        start, end = next(placed)
         label = (heading, block.page, chapter, block.kind)
         if not labels or block.level or label != labels[-1]:
             starts.append(start)
@@ -131,4 +143,5 @@ def assemble(
         ignores=tuple(positions.ignores()) if positions else (),
         quotations=tuple(quotations),
         slots=tuple(layout.slots),
+        pictures=tuple(pictures),
     )

@@ -9,6 +9,7 @@ from typing import Any, cast
 from lxml import etree
 
 from evenhand.reading.blocks import COMMENTS, DELETED, HIDDEN, Block, Holder, clean, is_note_mark
+from evenhand.reading.pictures.marking import marker
 from evenhand.reading.rejoining import paragraphs, runs_on
 from evenhand.reading.source import Unreadable
 from evenhand.schema.documents import OPTIONAL_PARTS, Role
@@ -183,6 +184,8 @@ class Walker:
             self._add_preformatted(element)
             self._contexts.pop()
             return False
+        if link := _image_link(element, name):
+            self._pictures.append(self._marker(element, link))
         if name in ("img", "area"):
             self._add_picture(element)
         if name == "input" and element.get("type", "text").lower() in ("text", "button", "submit"):
@@ -270,6 +273,12 @@ class Walker:
         for block in paragraphs(text_of(element), context.line or 1):
             self.blocks.append(replace(context.block(block.text, self.page), kind=kind, line=block.line))
 
+    def _marker(self, element: Element, link: str) -> Block:
+        figure = next((parent for parent in element.iterancestors() if name_of(parent) == "figure"), ())
+        captions = [text_of(child) for child in figure if name_of(child) == "figcaption"]
+        captions += [element.get("alt", ""), element.get("title", "")]
+        return marker(link, next(filter(describes_picture, captions), ""), self.page)
+
     def _add_picture(self, element: Element) -> None:
         context = self._contexts[-1]
         alt_text, title = element.get("alt", ""), element.get("title", "")
@@ -303,6 +312,16 @@ class Walker:
         self._is_mid_paragraph = False
         self.blocks += self._pictures
         self._pictures = []
+
+
+def _image_link(element: Element, name: str) -> str | None:
+    """An EPUB wraps a cover in SVG's "image", and QTI shows a picture as an "object"."""
+    if name == "object":
+        return element.get("data") if element.get("type", "").startswith("image/") else None
+    if name not in ("img", "image"):
+        return None
+    links = (str(value) for key, value in element.items() if str(key).endswith(("src", "href")))
+    return next(links, "").strip()
 
 
 def text_of(element: Element) -> str:

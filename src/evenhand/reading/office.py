@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
@@ -81,11 +81,23 @@ class OfficeFile(Package):
         }
         return {key: link for key, link in links.items() if link.part in self}
 
+    def images(self, name: str) -> dict[str, str]:
+        """By the ids that a part gives them. One that is only linked to has no member."""
+        return {key: link.part for key, link in self.links(name).items() if link.kind == "image"}
+
     def unread_beside(self, name: str) -> Iterator[Block]:
         """The running heads, comments and charts that go with a part."""
         for kind, part in self.links(name).values():
             if kind in _KIND_OF_PART:
                 yield from untaken(self.part(part), _KIND_OF_PART[kind])
+
+
+def image_link(element: Element, images: Mapping[str, str]) -> str | None:
+    """For the element that shows an image, in today's markup or in Word 2003's."""
+    if name_of(element) not in ("blip", "imagedata"):
+        return None
+    key = element.get(qn("r:embed")) or element.get(qn("r:link")) or element.get(qn("r:id"))
+    return images.get(key, f"external:{key}") if key else None
 
 
 def take(text: Element) -> str:

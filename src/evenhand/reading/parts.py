@@ -74,7 +74,7 @@ def mark_parts(blocks: Sequence[Block]) -> Iterator[Block]:
             block.kind = "credits"
         if "(" in block.text and (credits := _PICTURE_CREDIT.findall(block.text)):
             yield replace(block, text=_PICTURE_CREDIT.sub("", block.text).strip())
-            yield replace(block, text="".join(credits).strip(), kind="credits", level=0)
+            yield replace(block, text="".join(credits).strip(), kind="credits", level=0, pictures=())
         else:
             yield block
 

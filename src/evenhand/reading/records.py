@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from evenhand.reading.blocks import NEVER_READ, Block, Holder, clean, count_words
 from evenhand.reading.compose import Result, assemble, listed
+from evenhand.reading.pictures.marking import tie_to_text
 from evenhand.reading.source import Source
 from evenhand.schema.documents import Document, Role, Section, SharedPassage, Skipped, Slot
 
@@ -89,9 +90,7 @@ def item(
     yield from listed(source.path, blocks)
     blocks = [block for block in blocks if block.kind not in NEVER_READ]
     place = f"item {identifier}"
-    blocks = [
-        replace(block, text=text, level=0, page=place) for block in blocks if (text := clean(block.text))
-    ]
+    blocks = tie_to_text(replace(block, text=clean(block.text), level=0, page=place) for block in blocks)
     # Some exporters copy a passage into every item that asks about it, above the question.
     asked = [block for block in blocks if block.holder is None and block.row is None]
     unmarked = Holder("passage")

@@ -12,6 +12,7 @@ from evenhand.reading.formats import ARCHIVES, NO_TEXT, format_named, read_sourc
 from evenhand.reading.formats.lms.package import find_packages, other_documents, read_package
 from evenhand.reading.language import Foreign, OtherLanguage
 from evenhand.reading.package import Package
+from evenhand.reading.pictures.linked import Beside, with_images
 from evenhand.reading.source import (
     MAX_MEMBERS,
     MAX_NESTING,
@@ -59,8 +60,10 @@ class Traversal:
         is_alone = is_alone and not packages
         for package in packages:
             with within_memory(package.manifest.path):
-                yield from in_english(read_package(package, self.settings), self.settings)
+                items = in_english(read_package(package, self.settings), self.settings)
+                yield from with_images(items, Beside(list(package.files.values()), True), self.settings)
             loose += other_documents(package)
+        beside = Beside(files, bool(packages))
         unknown: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         for file in loose:
             path, suffix = without_surrogates(file.path), suffix_of(file.id)
@@ -71,7 +74,12 @@ class Traversal:
                 continue
             try:
                 with within_memory(path):
-                    yield from self._source(self._opened(file, is_alone), depth, unpacked)
+                    if (depth or packages) and format_named(suffix).module in ("html", "markdown"):
+                        # Its images are at hand only while the archive is open.
+                        page = read_source(self._opened(file, is_alone), self.settings)
+                        yield from with_images(page, beside, self.settings)
+                    else:
+                        yield from self._source(self._opened(file, is_alone), depth, unpacked)
             except OtherLanguage as error:
                 yield Foreign(path, str(error), error.read_anyway) if is_alone else Skipped(path, str(error))
             except Unreadable as error:

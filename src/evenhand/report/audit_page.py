@@ -21,6 +21,7 @@ from evenhand.report.spreadsheet import MAX_ROWS
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import height
 from evenhand.schema.corrections import COLUMNS
+from evenhand.stats.agreement import agreements
 
 MAX_SOURCES = 500
 """Of the files and rows that were skipped, and of each kind of part left out."""
@@ -65,6 +66,11 @@ class AuditPage:
             table_rows=rows,
             table_genders=review_genders(rows),
             count_of=counts.of,
+            coverage=results.coverage,
+            gallery=counts.gallery,
+            pictures=counts.gallery.all(),
+            coded=counts.gallery.coded(),
+            agreement=agreements(results.every_picture),
             main_characters=list_main_characters(results, counts),
             most_stories=MAX_STORIES,
             item_rows=page_items(results, self._excerpts),

@@ -7,6 +7,7 @@ import polars as pl
 from evenhand.report.drawer import Passage
 from evenhand.report.items import items_sheet
 from evenhand.report.passages import Excerpts
+from evenhand.report.pictures import pictures_sheet
 from evenhand.report.review_table import review_sheet
 from evenhand.report.spreadsheet import MAX_ROWS, Beginning
 from evenhand.schema.audit import Results
@@ -37,6 +38,10 @@ def audit_sheets(results: Results, excerpts: Excerpts) -> dict[str, pl.DataFrame
     }
     if items:
         sheets["Items"] = Beginning(items_sheet(results, excerpts, MAX_ROWS), items, "documents.parquet")
+    if pictures := results.coverage.pictures:
+        note = pl.DataFrame({"Counted": [f"Pictures coded: {results.coverage.coded:,} of {pictures:,}"]})
+        sheets["Counts"] = pl.concat([review_sheet(results.findings), note], how="diagonal")
+        sheets["Pictures"] = Beginning(pictures_sheet(results, MAX_ROWS), pictures, "pictures.parquet")
     return sheets
 
 

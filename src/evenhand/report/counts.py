@@ -11,9 +11,10 @@ import polars as pl
 from evenhand.report.drawer import Count, Drawer, Passage, Rows, Source
 from evenhand.report.filters import label, sentence_case
 from evenhand.report.passages import Excerpts, passage_number
+from evenhand.report.pictures import Gallery
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import streamed
-from evenhand.schema.findings import OF_TURNS, Finding
+from evenhand.schema.findings import OF_PICTURES, OF_TURNS, Finding
 
 _KEY = ("measure", "by", "group", "term", "count")
 _RANK = (pl.col("document").hash() ^ pl.col("start").hash(1)).hash(2) / 2.0**64
@@ -34,6 +35,8 @@ class Counts:
     def __init__(self, results: Results, excerpts: Excerpts, drawer: Drawer) -> None:
         self._results, self._excerpts, self._drawer = results, excerpts, drawer
         self._turns = {(it.by, it.group): it.counts for it in results.findings if it.measure == "turns"}
+        self.gallery = Gallery(results, drawer)
+        self._of_pictures: dict[tuple[str | None, ...], Count] = {}
         self._of_findings: dict[tuple[str | None, ...], Count] = {}
         self._of_conditions: list[tuple[Count, pl.Expr]] = []
 
@@ -41,7 +44,12 @@ class Counts:
         total = finding.counts.get(key, 0)
         if not total or key.endswith(":without"):  # Everyone else is no evidence of a word.
             return total
-        if (name := (*finding.identity, key)) not in self._of_findings:
+        name = (*finding.identity, key)
+        if finding.measure in OF_PICTURES:
+            if name not in self._of_pictures:
+                self._of_pictures[name] = self.gallery.showing(_title(finding, key), finding, key)
+            return replace(self._of_pictures[name], value=total)
+        if name not in self._of_findings:
             title, listed = _title(finding, key), total
             if finding.measure == "spoken-words":
                 title, listed = f"{title}, turn by turn", self._turns[finding.by, finding.group][key]

@@ -43,6 +43,8 @@ class Passage(NamedTuple):
     """Of the highlight in its document."""
     word: tuple[int, int] | None = None
     """A second highlight: the verb or the describing word that was counted."""
+    image: str = ""
+    """A picture's thumbnail, as a data address."""
 
     @property
     def counted(self) -> str:
@@ -191,4 +193,5 @@ def _packed(passages: list[Passage]) -> dict[str, Any]:
         )
         for passage in passages
     ]
-    return {"passages": rows, "pool": list(pool)}
+    images = {row: pool[passage.image] for row, passage in enumerate(passages) if passage.image}
+    return {"passages": rows, "images": images, "pool": list(pool)}

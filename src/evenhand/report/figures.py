@@ -11,11 +11,12 @@ from evenhand.english.plurals import plural
 from evenhand.report.charts import Bar, Bars, Chart, Estimate, Forest, Share, Shares
 from evenhand.report.counts import Counts, group_name
 from evenhand.report.filters import label, sentence_case
-from evenhand.schema.findings import OF_TURNS, Finding
+from evenhand.schema.findings import OF_PICTURES, OF_TURNS, Finding
 from evenhand.schema.mentions import GENDERS
 
 BALANCE = ("distribution", "distinct-people")
 _CATEGORISED = ("activities", "traits")
+_IN_TEXT = {"picture-figures": "distribution", "picture-activities": "activities"}
 MAX_BALANCE_GROUPS = 200
 MAX_MEASURE_GROUPS = 40
 MAX_WORDS = 20
@@ -126,7 +127,7 @@ class Figures:
     @cached_property
     def totals(self) -> Tallies:
         """Every plain count that has no section of its own."""
-        elsewhere = (*OF_TURNS, *_CATEGORISED)
+        elsewhere = (*OF_TURNS, *OF_PICTURES, *_CATEGORISED)
         return self._tallies("Who is there", lambda it: it.measure not in elsewhere and not _is_portrayal(it))
 
     @cached_property
@@ -140,6 +141,21 @@ class Figures:
     @cached_property
     def traits(self) -> Tallies:
         return self._tallies("Traits", lambda finding: finding.measure == "traits")
+
+    @cached_property
+    def pictures(self) -> Tallies:
+        return self._tallies("Who is pictured", lambda finding: finding.measure in OF_PICTURES)
+
+    @property
+    def side_by_side(self) -> list[tuple[str, tuple[Finding, Finding]]]:
+        """Each count of the text beside its counterpart in the pictures."""
+        whole = {(finding.measure, finding.term): finding for finding in self._whole}
+        pairs = ((whole.get((_IN_TEXT.get(measure, ""), term)), it) for (measure, term), it in whole.items())
+        return [
+            (text.title if text.term else "Mentions, and figures", (text, pictured))
+            for text, pictured in pairs
+            if text
+        ]
 
     @cached_property
     def forest(self) -> Forest:
@@ -179,6 +195,7 @@ class Figures:
             "dialogue": self.speech,
             "activities": self.activities,
             "traits": self.traits,
+            **({"pictures": self.pictures} if self.pictures.chart.rows else {}),
             **{panel.finding.measure: panel for panel in self.portrayal},
         }
         for name, part in parts.items():
@@ -187,7 +204,9 @@ class Figures:
 
     def _tallies(self, title: str, belongs: Callable[[Finding], bool]) -> Tallies:
         found = [
-            it for it in self._whole if belongs(it) and (it.measure in BALANCE or any(it.counts.values()))
+            it
+            for it in self._whole
+            if belongs(it) and (it.measure in (*BALANCE, OF_PICTURES[0]) or any(it.counts.values()))
         ]
         breakdowns = [breakdown for finding in found for breakdown in self._breakdowns(finding)]
         return Tallies(Bars(title, [self._bar(finding) for finding in found], "Counted"), breakdowns)
@@ -204,7 +223,7 @@ class Figures:
     def _breakdown(self, by: str, findings: list[Finding]) -> Breakdown:
         first = findings[0]
         title = f"{first.title}, by {label(by).lower()}"
-        limit = MAX_BALANCE_GROUPS if first.measure in BALANCE else MAX_MEASURE_GROUPS
+        limit = MAX_BALANCE_GROUPS if first.measure in (*BALANCE, OF_PICTURES[0]) else MAX_MEASURE_GROUPS
         shown = _best(findings, limit, lambda finding: (finding.leans, sum(finding.counts.values())))
         if not first.labels:
             return Breakdown(by, Bars(title, [self._bar(finding) for finding in shown], label(by)), findings)

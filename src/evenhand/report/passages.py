@@ -30,7 +30,8 @@ EVIDENCE_NAMES = {
 Row = dict[str, Any]
 
 _OF_A_SPEAKER = ("Gender", "Gender rests on")
-_PLACE = ("document", "source", "is_record", "chapter", "heading", "page")
+_PLACE = ("document", "source", "is_record", "chapter", "heading", "page", "part")
+_OF_A_PICTURE = {"alt-text": "alt text", "caption": "caption"}
 _FURTHEST = 3 * MAX_PASSAGE_CHARACTERS
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _OFFSETS = 4096
@@ -146,7 +147,7 @@ class Excerpts:
 
 def located(rows: pl.DataFrame, chunk: Chunk) -> pl.DataFrame:
     """Add the source, chapter, heading and page to a table with `document` and `start`."""
-    sections = chunk.sections.with_columns(section=pl.struct("chapter", "heading", "page"))
+    sections = chunk.sections.with_columns(section=pl.struct("chapter", "heading", "page", part="kind"))
     documents = chunk.documents.select("document", "source", "is_record")
     return (
         rows.drop("chapter", "page", strict=False)
@@ -194,10 +195,19 @@ def _sentence(text: str, first: int, start: int, end: int, last: int) -> tuple[s
 
 @lru_cache
 def _place(
-    names_file: bool, document: str, source: str, is_record: bool, chapter: str, heading: str, page: str
+    names_file: bool,
+    document: str,
+    source: str,
+    is_record: bool,
+    chapter: str,
+    heading: str,
+    page: str,
+    part: str,
 ) -> str:
     file = PurePath(source).name if is_record else document
+    parts: tuple[str | None, ...]
     parts = (file if names_file else None, document if is_record else chapter, heading, page_name(page))
+    parts += (_OF_A_PICTURE.get(part),)
     return " · ".join(dict.fromkeys(filter(None, parts)))
 
 

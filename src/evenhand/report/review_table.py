@@ -10,7 +10,7 @@ from evenhand.schema.mentions import GENDERS
 
 _FIRST = ("distinct-people", "ages", "main-characters", "distribution", *OF_TURNS)
 """Any other measure follows these, in the order of the findings."""
-_EVEN_IF_EMPTY = ("distinct-people", "distribution", "turns", "spoken-words", "jobs")
+_EVEN_IF_EMPTY = ("distinct-people", "distribution", "turns", "spoken-words", "jobs", "picture-figures")
 _LEFT_OUT = ("firstness", "traits")
 
 

@@ -56,7 +56,7 @@ def _write_sheet(sheet: Any, beginning: Beginning, heading: Any) -> None:
         else:
             # `write` would take "=1+1" and "{=1+1}" for formulas.
             writers.append(sheet.write_string)
-            values = [_text(value) for value in values]
+            values = [as_text(value) for value in values]
         columns.append(values)
         sheet.write_string(0, x, label(column.name), heading)
         longest = max((len(value) for value in values[:200] if isinstance(value, str)), default=0)
@@ -72,7 +72,7 @@ def _write_sheet(sheet: Any, beginning: Beginning, heading: Any) -> None:
         sheet.write_string(table.height + 2, 0, note)
 
 
-def _text(value: object) -> str | None:
+def as_text(value: object) -> str | None:
     if value is None or value == "":
         return None
     text = writable(", ".join(map(str, value)) if isinstance(value, list) else str(value))

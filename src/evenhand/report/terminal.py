@@ -42,6 +42,10 @@ def audit_lines(results: Results) -> Iterator[str]:
     else:
         yield f"Mentions: {', '.join(f'{count:,} {gender}' for gender, count in counts.items())}."
         yield from _highlights(results.findings)
+    if found := results.coverage.pictures:
+        coded = results.coverage.coded
+        advice = "" if coded == found else " The app or `evenhand pictures` lets you code them."
+        yield f"Pictures: {found:,} found, {f'{coded:,}' if coded else 'none'} coded.{advice}"
     yield _flags(streamed(results.flags.select("rule"))["rule"])
     yield from _correction_lines(results)
 

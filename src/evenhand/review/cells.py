@@ -7,6 +7,7 @@ from dataclasses import astuple
 from difflib import get_close_matches
 from pathlib import Path
 
+from evenhand.schema import codings
 from evenhand.schema.corrections import COLUMNS, Correction
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.mentions import GENDERS
@@ -28,7 +29,7 @@ _ACTIONS: tuple[str, ...] = (
     "animal",
     "cast",
 )
-_ACTIONS += ("dismiss", "accept", "rewrite", "keep")
+_ACTIONS += ("dismiss", "accept", "rewrite", "keep", *codings.ACTIONS)
 _OTHER_NAMES = ("other_names", "other_name", "aliases", "also_called", "nicknames")
 _SYNONYMS = {"f": "female", "woman": "female", "m": "male", "man": "male", "nb": "nonbinary"}
 _SYNONYMS |= {"girl": "female", "boy": "male"}
@@ -118,6 +119,11 @@ def _correction(cells: dict[str, str], where: str) -> Correction:
         cells[column] = choice
 
     choose("action", _ACTIONS)
+    if cells["action"] in codings.ACTIONS:
+        try:
+            cells["target"], cells["value"] = codings.checked_cells(*map(cells.__getitem__, COLUMNS[:3]))
+        except EvenhandError as error:
+            raise EvenhandError(f"{where}: {error}.") from None
     if not re.search(r"[^\s\[\];,|/]", cells["target"]):
         raise EvenhandError(
             f"{where}: target is empty. Write a name, or a quotation with the [[word]] marked."

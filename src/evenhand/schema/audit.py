@@ -10,6 +10,7 @@ from evenhand.schema.chunks import Tables, no_turns
 from evenhand.schema.corrections import Corrections
 from evenhand.schema.documents import LeftOut, Recognised, Skipped, Unmatched
 from evenhand.schema.findings import BY_BOOK, Finding
+from evenhand.schema.picture_tables import WithPictures
 from evenhand.schema.settings import Settings
 
 DOCUMENTS = pl.Schema(
@@ -67,7 +68,7 @@ class Description:
 
 
 @dataclass(frozen=True)
-class Labels:
+class Labels(WithPictures):
     """What the models found, in reading order, before people are merged across documents."""
 
     versions: dict[str, str]
@@ -83,7 +84,7 @@ class Labels:
 
 
 @dataclass(frozen=True)
-class Results:
+class Results(WithPictures):
     """Mentions, flags, findings and evidence are those after corrections, where there are any."""
 
     settings: Settings

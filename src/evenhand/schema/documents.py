@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from evenhand.schema.pictures import FoundPicture, PageView
+
 OPTIONAL_PARTS = ("contents", "index", "references", "credits", "code", "other-languages")
 """What is left out unless `Settings.include` names it."""
 
@@ -121,6 +123,8 @@ class Document:
     slots: tuple[Slot, ...] = ()
     passage: SharedPassage | None = None
     scanned: tuple[ScannedPage, ...] = ()
+    pictures: tuple[FoundPicture, ...] = field(default=(), repr=False)
+    views: tuple[PageView, ...] = field(default=(), repr=False)
 
     def section_at(self, offset: int) -> Section | None:
         index = bisect_right(self.sections, offset, key=lambda section: section.start)

@@ -11,6 +11,8 @@ Verdict = Literal["leans male", "leans female", "no clear difference", "too few 
 Balance = Literal["mostly female", "mostly male", "about even", "too little"]
 OF_TURNS = ("turns", "spoken-words", "opens-dialogue")
 """The measures whose evidence locates a turn, not a mention."""
+OF_PICTURES = ("picture-figures", "picture-ages", "picture-front", "picture-activities")
+"""The measures that rest on a reviewer's coding of the pictures, and have no evidence in the text."""
 Identity = tuple[str, str | None, str | None, str | None]
 """The measure, field, group and term, which tell a finding from the others of its audit."""
 

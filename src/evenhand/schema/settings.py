@@ -41,6 +41,8 @@ class Settings:
     """The column of a table that holds each item's id, where its name is not a usual one."""
     metadata_sheet: str | None = None
     """A table with a row for each file or folder, whose other columns become its fields."""
+    pictures: bool = True
+    """Whether pictures are looked for."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.even_band < 50:

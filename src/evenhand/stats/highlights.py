@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from evenhand.schema.findings import OF_TURNS, Finding
+from evenhand.schema.findings import OF_PICTURES, OF_TURNS, Finding
 from evenhand.stats.balance import FEWEST_OCCURRENCES, cells_of, lopsidedness
 
 _MOST, _FEWEST = 5, 3
 _MOST_OF_A_KIND = {"activities": 3, "turns": 2}
 """One otherwise, while there are other kinds to tell of."""
-_KINDS = dict.fromkeys(OF_TURNS, "turns") | {"ages": "distinct-people"}
+_KINDS = (
+    dict.fromkeys(OF_TURNS, "turns")
+    | dict.fromkeys(OF_PICTURES[:3], "pictures")
+    | {"ages": "distinct-people"}
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ def highlights(findings: Iterable[Finding]) -> Highlights:
     # A book is misdescribed without its overall balance, or without what runs the other way.
     needed = [
         *uneven[:1],
-        *(finding for finding in uneven if finding.measure == "distribution"),
+        *(finding for finding in uneven if finding.measure in ("distribution", OF_PICTURES[0])),
         *[finding for finding in uneven if finding.balance != uneven[0].balance][:1],
     ]
     chosen = {finding.identity for finding in needed}

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evenhand.schema.comparison import Difference
-from evenhand.schema.findings import Finding, Verdict, Wording
+from evenhand.schema.findings import OF_PICTURES, Finding, Verdict, Wording
 from evenhand.stats.highlights import leader
 from evenhand.stats.inference import ALPHA
 
@@ -78,6 +78,8 @@ def percent(share: float) -> str:
 def caveat(finding: Finding) -> str:
     """What follows a statement."""
     is_slight = finding.balance == "too little"
+    if finding.measure in OF_PICTURES and finding.verdict == "too few to tell" and not is_slight:
+        return "Too few chapters to rule out chance."
     return "Too little to call a pattern." if is_slight else f"{_capitalised(CHANCE[finding.verdict])}."
 
 

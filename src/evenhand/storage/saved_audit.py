@@ -15,6 +15,7 @@ from evenhand.schema.documents import LeftOut, Recognised, Skipped, Unmatched
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.findings import BY_BOOK, CAST, EVIDENCE, Finding
 from evenhand.schema.mention_columns import ADDED_TO_FLAGS, DECIDED_FLAGS, MENTIONS, TURNS
+from evenhand.schema.picture_tables import PICTURES, THUMBNAILS
 from evenhand.schema.settings import Settings
 from evenhand.stats.balance import with_balances
 from evenhand.storage import folders, stored
@@ -31,6 +32,9 @@ TABLES = {
     "evidence": Layout(EVIDENCE, added_after="start"),
     "cast": Layout(CAST, added_after="chapter"),
     "by_book": Layout(BY_BOOK, added_after="words", is_optional=True),
+    "pictures": Layout(PICTURES, added_after="settled", is_optional=True),
+    "left_out_pictures": Layout(PICTURES, added_after="settled", is_optional=True),
+    "thumbnails": Layout(THUMBNAILS, added_after="image", is_optional=True),
 }
 """Each is a field of `Results`. A table that format 1 did not begin with `is_optional`."""
 _ORIGINALS = {f"original_{name}": TABLES[name] for name in ("mentions", "flags")}
@@ -90,6 +94,8 @@ def load(folder: Path) -> Results:
             raise stored.damaged_table(folder / f"{name}.parquet")
     found: dict[str, Any] = vars(summary) | {name: tables[name] for name in TABLES}
     found["findings"] = with_balances(summary.findings)
+    if "pictures.parquet" not in folders.read_summary(folder)["files"]:
+        found["settings"] = replace(summary.settings, pictures=False)
     if made := summary.corrections:
         originals = {name: tables[name] for name in _ORIGINALS}
         found["corrections"] = Corrections(made.outcomes, made.changes, **originals)

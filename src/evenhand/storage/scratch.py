@@ -18,6 +18,7 @@ from evenhand.schema.chunks import streamed
 from evenhand.storage import folders
 
 _GROUP_ROWS = 50_000
+_GROUP_IMAGES = 200
 _GROUP_WORDS = 2_000_000
 
 
@@ -87,6 +88,8 @@ def _remove(folder: Path, owner: int) -> None:
 
 def _group_rows(table: pl.LazyFrame) -> int:
     """A row group is read whole, so it takes many exam items but few books."""
+    if pl.Binary in table.collect_schema().dtypes():
+        return _GROUP_IMAGES
     if not {"is_record", "text", "words"} <= set(table.collect_schema()):
         return _GROUP_ROWS
     words = streamed(table.select(pl.col("words").cum_sum()))["words"]

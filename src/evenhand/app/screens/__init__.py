@@ -2,9 +2,21 @@
 
 from flask import Flask
 
-from evenhand.app.screens import cast, corrections, files, people, reader, result, running, start, taking
+from evenhand.app.screens import (
+    album,
+    cast,
+    corrections,
+    files,
+    people,
+    pictures,
+    reader,
+    result,
+    running,
+    start,
+    taking,
+)
 
-SCREENS = (start, running, files, result, reader, people, cast, corrections, taking)
+SCREENS = (start, running, files, result, reader, people, cast, pictures, album, corrections, taking)
 """In the order of their tabs."""
 
 

@@ -22,6 +22,9 @@ def command(
     include: options.Include = None,
     ocr: options.Ocr = None,
     encoding: options.Encoding = None,
+    pictures: Annotated[
+        bool | None, Option("--pictures/--no-pictures", help="Find the pictures, to be coded. On by default.")
+    ] = None,
     method: Annotated[
         Method | None,
         Option(

@@ -10,6 +10,7 @@ from evenhand.reading.blocks import Block, clean, count_words
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Element, Walker, name_of, parse_html, text_of
 from evenhand.reading.package import Package, resolve
+from evenhand.reading.pictures import linked
 from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, check_size, damaged, suffix_of
 from evenhand.schema.documents import LeftOut, Skipped
 from evenhand.schema.settings import Settings
@@ -71,7 +72,9 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
         walker.walk(
             root, kind if len(spine) > 2 and (kind != "contents" or _is_mostly_links(root)) else "body"
         )
-        has_text = any(not block.is_bookmark for block in walker.blocks[before:])
+        for block in walker.blocks[before:]:
+            block.pictures = tuple(replace(it, link=linked.member(file, it.link)) for it in block.pictures)
+        has_text = any(block.text and not block.is_bookmark for block in walker.blocks[before:])
         if not has_text and any(name_of(node) in ("img", "image") for node in root.iter()):
             pictures_only.append(file)
     if pictures_only and len(pictures_only) == len(spine):
@@ -82,7 +85,8 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     ]:
         listed = ", ".join(inside[:3]) + (f" and {len(inside) - 3} more" if len(inside) > 3 else "")
         yield Skipped(source.path, f"has only pictures in {listed}; if they show text, save as PDF for OCR")
-    yield from compose(source, walker.blocks + walker.unread, settings)
+    results = compose(source, walker.blocks + walker.unread, settings)
+    yield from linked.with_images(results, linked.in_package(package), settings)
 
 
 def _outside_the_spine(

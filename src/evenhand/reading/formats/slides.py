@@ -6,7 +6,9 @@ from dataclasses import replace
 from evenhand.reading.blocks import RUNNING, Block, Holder, clean
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Element, describes_picture, name_of
-from evenhand.reading.office import OfficeFile, qn, take, untaken
+from evenhand.reading.office import OfficeFile, image_link, qn, take, untaken
+from evenhand.reading.pictures.linked import in_package, with_images
+from evenhand.reading.pictures.marking import marker
 from evenhand.reading.rejoining import runs_on
 from evenhand.reading.source import Source, damaged
 from evenhand.schema.documents import Skipped, list_ranges
@@ -42,6 +44,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
             ]
             if not shown and slide.find(f".//{qn('p:pic')}") is not None:
                 pictures_only.append(number)
+            shown += _pictures(slide, file.images(part))
             shown += [
                 block for kind, root in beside if kind == "notesSlide" for block in _shapes(root, "notes")
             ]
@@ -51,7 +54,19 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     if pictures_only:
         where = list_ranges("slide", pictures_only)
         yield Skipped(source.path, f"has only pictures on {where}; if they show text, save as PDF for OCR")
-    yield from compose(source, blocks, settings, by_outline=True)
+    yield from with_images(compose(source, blocks, settings, by_outline=True), in_package(file), settings)
+
+
+def _pictures(slide: Element, images: dict[str, str]) -> Iterator[Block]:
+    for image in slide.iter(qn("a:blip")):
+        above = list(image.iterancestors())
+        about = [own for parent in above for own in parent.iterfind(f"*/{qn('p:cNvPr')}")]
+        is_unseen = any(own.get("hidden") in ("1", "true") for own in about) or any(
+            name_of(parent) in ("fallback", "bublip", "oleobj") for parent in above
+        )
+        if not is_unseen and (link := image_link(image, images)):
+            alt_text = about[0].get("descr", "") if about else ""
+            yield marker(link, alt_text if describes_picture(alt_text) else "")
 
 
 def _shapes(container: Element, kind: str) -> Iterator[Block]:

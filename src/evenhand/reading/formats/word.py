@@ -8,7 +8,9 @@ from functools import cache
 from evenhand.reading.blocks import Block, Holder, clean, is_note_mark
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Element, describes_picture, name_of, text_of
-from evenhand.reading.office import OfficeFile, qn, take, untaken
+from evenhand.reading.office import OfficeFile, image_link, qn, take, untaken
+from evenhand.reading.pictures.linked import in_package, with_images
+from evenhand.reading.pictures.marking import marker
 from evenhand.reading.rejoining import runs_on
 from evenhand.reading.source import Source, damaged
 from evenhand.schema.documents import Skipped
@@ -62,7 +64,7 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
             styles = _styles(file.part(name))
     notes = {(name_of(note), note.get(qn("w:id"))): note for part in note_parts for note in part}
     has_pages = body.find(f".//{qn('w:lastRenderedPageBreak')}") is not None
-    blocks = list(_Reader(styles, notes, diagrams, has_pages).blocks(body, "body"))
+    blocks = list(_Reader(styles, notes, diagrams, has_pages, file.images(file.main)).blocks(body, "body"))
     if body.find(f".//{qn('w:altChunk')}") is not None:
         yield Skipped(
             source.path, "embeds another file that cannot be read; open it in Word and save it again"
@@ -70,7 +72,8 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     if not any(block.text.strip() for block in blocks) and body.find(f".//{qn('w:drawing')}") is not None:
         yield Skipped(source.path, "holds only pictures; if they show text, save it as PDF for OCR")
     blocks += [block for part in (body, *note_parts, *diagrams.values()) for block in untaken(part)]
-    yield from compose(source, [*blocks, *file.unread_beside(file.main)], settings)
+    results = compose(source, [*blocks, *file.unread_beside(file.main)], settings)
+    yield from with_images(results, in_package(file), settings)
 
 
 class _Reader:
@@ -80,7 +83,9 @@ class _Reader:
         notes: dict[tuple[str, str | None], Element],
         diagrams: dict[str, Element],
         has_pages: bool,
+        images: dict[str, str],
     ) -> None:
+        self._images = images
         self._styles, self._notes, self._diagrams = styles, notes, diagrams
         self._has_pages = has_pages
         """Only Word itself records where its pages ended."""
@@ -169,6 +174,8 @@ class _Reader:
             elif name in ("footnotereference", "endnotereference"):
                 note = self._notes.pop((name.removesuffix("reference"), child.get(qn("w:id"))), None)
                 paragraph.attached += [] if note is None else self._aside(note, "footnote")
+            elif link := image_link(child, self._images):
+                paragraph.attached += self._picture(child, link)
             elif name == "relids" and (key := child.get(qn("r:dm"), "")) in self._diagrams:
                 labels = (
                     "".join(map(take, label.iter(qn("a:t")))) for label in self._diagrams[key].iter(qn("a:p"))
@@ -179,6 +186,15 @@ class _Reader:
                 if describes_picture(alt_text):
                     paragraph.attached.append(Block(alt_text, kind="alt-text", page=self._label()))
                 self._collect(child, paragraph)
+
+    def _picture(self, image: Element, link: str) -> list[Block]:
+        """A note has links of its own. An embedded object, such as an equation, has an image of itself."""
+        above = {name_of(parent): parent for parent in image.iterancestors()}
+        if above.keys() & {"object", "footnote", "endnote"}:
+            return []
+        about = above.get("drawing", image).find(".//{*}docPr")
+        alt_text = above.get("shape", image).get("alt", "") if about is None else about.get("descr", "")
+        return [marker(link, alt_text if describes_picture(alt_text) else "", self._label())]
 
     def _style(self, element: Element, path: str) -> _Style:
         return self._styles.get(_value(element, path), _Style())

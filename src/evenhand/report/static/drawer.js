@@ -50,10 +50,11 @@ const drawer = (() => {
   /** Unpacked at the first click, so that the page opens at once. */
   function data() {
     if (!unpacked) {
-      const { noun, lists, pool, passages } = JSON.parse(byId("drawer-data").textContent);
-      const unpack = ([text, start, end, place, note, facets, person, document, offset, ...word]) => ({
+      const { noun, lists, pool, passages, images } = JSON.parse(byId("drawer-data").textContent);
+      const unpack = ([text, start, end, place, note, facets, person, document, offset, ...word], row) => ({
         text: pool[text], start, end, place: pool[place], note: pool[note],
         facets: pool[facets], person: pool[person], document: pool[document], offset, word: word.length ? word : null,
+        image: pool[images[row]],
       });
       unpacked = { noun, lists, passages: passages.map(unpack) };
     }
@@ -90,7 +91,7 @@ const drawer = (() => {
     const valueIn = (passage, menu) => passage.facets.find(([name]) => name === menu.name)?.[1];
     const fits = (passage, others) => others.every((menu) => valueIn(passage, menu) === menu.value);
     const holds = finder(query);
-    const searched = list.passages.filter((passage) => holds(passage.text));
+    const searched = list.passages.filter((passage) => holds(passage.image ? `${passage.text} ${passage.note}` : passage.text));
     matches = searched.filter((passage) => fits(passage, chosen));
     // Each option says how many it would show, given the search and the other menus.
     for (const menu of menus) {
@@ -128,6 +129,7 @@ const drawer = (() => {
     const node = element("li", { tabIndex: -1 },
       element("p", { className: "passage" }, ...highlighted(passage)),
       ...[passage.note, passage.place].filter(Boolean).map((line) => element("p", { className: "place" }, line)));
+    if (passage.image) node.prepend(element("img", { className: "thumbnail", src: passage.image, alt: "The picture" }));
     dialog.dispatchEvent(new CustomEvent("passage", { detail: { passage, node } }));
     return node;
   }

@@ -14,11 +14,13 @@ from evenhand.schema.audit import DOCUMENTS, SECTIONS, Labels, metadata_name
 from evenhand.schema.documents import Document, Section, Skipped
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.mention_columns import FLAGS, MENTIONS, TURNS
+from evenhand.schema.picture_tables import NAMES, PICTURES, THUMBNAILS
 from evenhand.storage.scratch import sink
 from evenhand.workflows.audit.intake import Intake, Planned
 from evenhand.workflows.audit.label_cache import KeptLabels
 from evenhand.workflows.audit.labelling import placed
 from evenhand.workflows.audit.passages import PassagePeople
+from evenhand.workflows.audit.picture_rows import PictureRows
 
 _ROWS_A_FILE = 40_000
 _CHARACTERS_A_FILE = 8_000_000
@@ -49,6 +51,7 @@ def assemble(intake: Intake, kept: KeptLabels, failures: Mapping[bytes, str], fo
         mentions=tables.mentions.scan(),
         flags=tables.flags.scan().with_columns(decision=pl.lit(None, pl.String)),
         turns=tables.turns.scan(),
+        **{name: table.scan() for name, table in tables.pictures.items()},
         skipped=[*intake.skipped, *failed],
         left_out=intake.left_out,
         recognised=intake.recognised,
@@ -67,6 +70,10 @@ class _Tables:
         self.mentions = _Table(folder / "mentions", MENTIONS)
         self.flags = _Table(folder / "flags", FLAGS)
         self.turns = _Table(folder / "turns", TURNS)
+        self.pictures = {
+            name: _Table(folder / name, THUMBNAILS if name == "thumbnails" else PICTURES) for name in NAMES
+        }
+        self._picture_rows = PictureRows()
 
     def add(self, document: Document, plan: list[Planned], kept: KeptLabels) -> None:
         sections = document.sections or (Section(0, len(document.text)),)
@@ -88,6 +95,8 @@ class _Tables:
                 self.turns.add(_TURN_FIELDS(turn.placed(document.id, planned.offset)))
         for section, *size in zip(sections, sentences, words, strict=True):
             self.sections.add((document.id, *_SECTION_FIELDS(section), *size))
+        for name, picture, weight in self._picture_rows.of(document):
+            self.pictures[name].add(picture, weight)
         places = [(planned.offset, planned.segment.lead_in) for planned in plan]
         lead_in = [it for it in labels(0).mentions if it.start < places[0][1]] if document.passage else []
         mentions = stitched(document.id, places, lambda number: labels(number).mentions)

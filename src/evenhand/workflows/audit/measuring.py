@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from evenhand import measures, review
 from evenhand.english.plurals import plural
+from evenhand.schema import codings, picture_tables
 from evenhand.schema.audit import Labels, Results, metadata_name
 from evenhand.schema.chunks import TABLES, Tables
-from evenhand.schema.corrections import Correction, Corrections
+from evenhand.schema.corrections import Correction, Corrections, Outcome
 from evenhand.schema.documents import field_name
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.mention_columns import TURNS
@@ -50,6 +53,7 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
     tables = Tables(*(space.keep(getattr(tables, name)) for name in TABLES))
     tables = replace(tables, mentions=merge_people(tables, space))
     tables = replace(tables, turns=_with_speakers(tables, space))
+    kept: dict[str, Any] = {name: space.keep(getattr(labels, name)) for name in picture_tables.NAMES}
     return Results(
         settings=settings,
         versions=labels.versions,
@@ -59,6 +63,7 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
         unmatched=labels.unmatched,
         base=storable(str(Path.cwd())),
         keep=space,
+        **kept,
         **{name: getattr(tables, name) for name in TABLES},
         **vars(measures.measure(tables, settings, *_word_lists(settings), space)),
     )
@@ -75,6 +80,7 @@ def remeasure(
         corrections = rows_of(results)
     if earlier := results.corrections:
         results = replace(results, mentions=earlier.original_mentions, flags=earlier.original_flags)
+        results = _coded(results, [])[0]
     settings = checked(settings, results.tables.columns)
     space = Scratch(scratch, in_memory=results.tables.is_small)
     original = _measured(replace(results, settings=settings, corrections=None), space)
@@ -117,15 +123,40 @@ def corrected(
     if not corrections:
         return original
     space = Scratch(scratch, in_memory=original.tables.is_small)
-    mentions, flags, outcomes = review.apply_corrections(
-        corrections, original.tables, space, original.settings.name_guess
-    )
-    if latest and latest.mentions.collect().equals(mentions.collect()):
+    is_coding = [row.action in codings.ACTIONS for _, row in corrections]
+    mentions, flags = original.mentions, original.flags
+    outcomes: list[Outcome] = []
+    if of_text := [row for row, codes in zip(corrections, is_coding, strict=True) if not codes]:
+        mentions, flags, outcomes = review.apply_corrections(
+            of_text, original.tables, space, original.settings.name_guess
+        )
+    if not of_text:
+        results = original
+    elif latest and latest.mentions.collect().equals(mentions.collect()):
         results = replace(latest, flags=flags)
     else:
         results = _measured(replace(original, mentions=mentions, flags=flags), space)
+    results, coded = _coded(results, list(compress(corrections, is_coding)))
+    either = iter(outcomes), iter(coded)
+    outcomes = [next(either[codes]) for codes in is_coding]
     changes = review.changed_findings(original.findings, results.findings)
     return replace(results, corrections=Corrections(outcomes, changes, original.mentions, original.flags))
+
+
+def _coded(results: Results, rows: Sequence[tuple[int, Correction]]) -> tuple[Results, list[Outcome]]:
+    """With the pictures and their findings as these rows alone leave them."""
+    pictures, outcomes = review.apply_codings(rows, results, activities_of(results.settings) if rows else [])
+    is_offered = pl.col("left_out").is_null()
+    results = replace(
+        results,
+        pictures=pictures.filter(is_offered).lazy(),
+        left_out_pictures=pictures.filter(~is_offered).lazy(),
+    )
+    return replace(results, findings=measures.with_picture_findings(results)), outcomes
+
+
+def activities_of(settings: Settings) -> list[str]:
+    return read_scheme(settings.categories).activities.names
 
 
 def _measured(labelled: Results, space: Scratch) -> Results:
@@ -153,6 +184,15 @@ def _with_speakers(tables: Tables, space: Scratch) -> pl.LazyFrame:
 
 
 def read_corrections(path: Path) -> list[tuple[int, Correction]]:
+    """Or the codings of a filled-in coding sheet."""
+    from evenhand import reading
+
+    tables = reading.read_tables(path, expect=(*review.CORRECTION_HEADERS, *review.CODING_HEADERS))
+    if sheets := [table for table in tables if set(review.CODING_HEADERS) <= set(table.columns)]:
+        if problems := [problem for table in sheets for problem in table.problems]:
+            raise EvenhandError(f"{path}: {problems[0]}")
+        rows = ((row.number, row.cells) for table in sheets for row in table.rows)
+        return review.parse_coding_sheet(rows, str(path))
     return review.parse_corrections(read_sheet(path, review.CORRECTION_HEADERS), str(path))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 
@@ -16,6 +16,9 @@ from evenhand.schema.paths import PathLike, as_path, storable
 from evenhand.schema.progress import log
 from evenhand.storage import amendments, folders, frames, saved_audit
 from evenhand.workflows.saved import SavedResult
+
+if TYPE_CHECKING:
+    from evenhand.workflows.audit.album import Album
 
 _LEFT_OUT = {"source": str, "kind": str, "heading": str, "words": int}
 _COPIES = {"source": str, "path": str, "placed": int, "unplaced": list[str], "problem": str}
@@ -58,6 +61,18 @@ class Audit(SavedResult):
     def turns(self) -> pl.DataFrame:
         """One row for each turn at speaking. Its `person` is null where the text does not tell who speaks."""
         return self._results.turns.collect()
+
+    @cached_property
+    def pictures(self) -> pl.DataFrame:
+        """One row for each picture, with its coding if a reviewer has given one."""
+        return self._results.pictures.collect()
+
+    @cached_property
+    def album(self) -> "Album":
+        """The pictures' thumbnails, those left out, the coding sheet, and two reviewers' agreement."""
+        from evenhand.workflows.audit.album import Album
+
+        return Album(self._results)
 
     @cached_property
     def people(self) -> pl.DataFrame:

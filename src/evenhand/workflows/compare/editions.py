@@ -10,6 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
+from evenhand.english.plurals import plural
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import Chunk
 from evenhand.schema.comparison import Edition
@@ -57,6 +58,7 @@ def text_edition(results: Results, name: str) -> Edition:
         _flags(results),
         len(results.skipped),
         is_corrected=results.corrections is not None,
+        pictures=results.coverage[:2],
     )
 
 
@@ -77,6 +79,10 @@ def unlikeness(first: Edition, later: Edition) -> Iterator[str]:
         corrected, other = (first, later) if first.is_corrected else (later, first)
         yield f"{corrected.name} has corrections and {other.name} has none. `evenhand report` adds them."
     for edition in (first, later):
+        found, coded = edition.pictures
+        if coded < found:
+            lack = "so figures in pictures are not compared" if not coded else "and only those are compared"
+            yield f"{edition.name} has {coded:,} of its {plural(found, 'picture')} coded, {lack}."
         if edition.skipped:
             yield f"{edition.name} skipped some of its input, which is missing from this comparison too."
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import unquote
 
 from evenhand.reading.blocks import Block, clean
 from evenhand.reading.cells import blocks_in
@@ -50,9 +52,24 @@ def _blocks(question: Element, kind: str) -> Iterator[Block]:
         role: Role | None = "option" if field in _OPTIONS else None
         role = "feedback" if field.endswith("feedback") or field in ("hint", "graderinfo") else role
         is_markup = parent.get("format") == "html"
-        yield from held(blocks_in(_GAP.sub("___", _CLOZE.sub("___", text)), is_markup), role)
+        blocks = blocks_in(_GAP.sub("___", _CLOZE.sub("___", text)), is_markup)
+        yield from held((_with_own_images(block, parent) for block in blocks), role)
         for gap in _CLOZE.finditer(text):
             yield from _cloze(gap[1].startswith("M"), gap[2])
+
+
+def _with_own_images(block: Block, field: Element) -> Block:
+    """A field's images are stored in it, in Base64."""
+    if not block.pictures:
+        return block
+    files = {
+        f"@@PLUGINFILE@@{file.get('path', '/')}{file.get('name')}": f"data:;base64,{file.text}"
+        for file in field.iterfind("file")
+    }
+    found = (
+        replace(it, link=files.get(unquote(it.link.partition("?")[0]), it.link)) for it in block.pictures
+    )
+    return replace(block, pictures=tuple(found))
 
 
 def _cloze(has_choices: bool, answers: str) -> Iterator[Block]:

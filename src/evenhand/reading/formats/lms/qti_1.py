@@ -37,7 +37,7 @@ def read(file: File, root: Element, export: Export, metadata: dict[str, str]) ->
         blocks = _own_blocks(node) if is_item or not _shares_passage(node) else []
         if not is_item and not blocks:
             continue
-        stem = blocks[0].text if blocks else ""
+        stem = next((block.text for block in blocks if block.text), "")
         names = {
             (name, stem)
             for name in (node.get("ident"), fields.get("assessment_question_identifierref"))
@@ -101,7 +101,7 @@ def _own_blocks(node: Element) -> list[Block]:
     )
     notes = [Block(key, kind="answer keys") for key in keys if re.search(r"[^\W\d]", key)]
     notes += [Block(_fields(node).get("qmd_instructornotes", ""), kind="notes for scorers")]
-    return [block for block in blocks + feedback + notes if block.text.strip()]
+    return [block for block in blocks + feedback + notes if block.text.strip() or block.pictures]
 
 
 class _Flow:
@@ -125,7 +125,7 @@ class _Flow:
             elif name == "matbreak":
                 self._html += "<br>"
             elif name == "matimage":
-                self._html += f'<img alt="{escape(node.get("label", ""))}">'
+                self._html += f'<img alt="{escape(node.get("label", ""))}" src="{escape(_image_link(node))}">'
             elif name == "response_label" and name_of(parent) == "render_fib":
                 self._html += _BLANK
             elif name == "render_choice" or node.get("class") == "RIGHT_MATCH_BLOCK":
@@ -150,7 +150,7 @@ class _Flow:
         choices = list(node.iter("{*}response_label")) or list(filter(name_of, node))
         blocks = [block for choice in choices for block in held(_Flow().read(choice), "option")]
         self._blocks += [block for lead in node.iterfind("{*}material") for block in _Flow().read(lead)]
-        if (wording := "\n".join(block.text for block in blocks)) not in self._lists:
+        if (wording := repr([(block.text, block.pictures) for block in blocks])) not in self._lists:
             self._lists.add(wording)
             self._blocks += blocks
 
@@ -158,6 +158,10 @@ class _Flow:
         blocks = blocks_in(self._html, is_markup=True) if self._html.strip() else []
         self._blocks += [block for block in blocks if block.text != _BLANK.strip()]
         self._html = ""
+
+
+def _image_link(node: Element) -> str:
+    return node.get("uri") or (f"data:;base64,{node.text}" if (node.text or "").strip() else "")
 
 
 def _as_html(node: Element) -> str:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
@@ -72,11 +72,25 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
         ScannedPage(page.label, round(page.confidence)) for page in pages if page.confidence is not None
     )
     for result in compose(source, blocks, settings, by_outline=True):
-        yield replace(result, scanned=scanned) if isinstance(result, Document) else result
+        if isinstance(result, Document):
+            yield from _with_pictures(replace(result, scanned=scanned), source, pages, body_size, settings)
+        else:
+            yield result
     if furniture and blocks:
         yield LeftOut(source.path, RUNNING, None, furniture)
     if outside := sum(page.words_outside for page in pages):
         yield LeftOut(source.path, "text outside the page", None, outside)
+
+
+def _with_pictures(
+    document: Document, source: Source, pages: Sequence[Page], body_size: float, settings: Settings
+) -> Iterable[Result]:
+    if not settings.pictures:
+        return [document]
+    from evenhand.reading.pictures.pages import with_pictures
+
+    with closing(_open(source)) as pdf:
+        return list(with_pictures(document, pdf, pages, body_size))
 
 
 def _open(source: Source) -> Any:
