@@ -6,7 +6,7 @@ from functools import cache
 
 from evenhand.english.pronoun_pairs import PAIR
 from evenhand.revising.rebalancing.items import NUMBER, WORD, Item
-from evenhand.revising.rebalancing.words import gender_of, grouped
+from evenhand.revising.rebalancing.words import grouped
 
 _REASONS = {
     "body": "Sex may matter in it: it speaks of “{}”.",
@@ -24,6 +24,12 @@ _SHOWN = re.compile(
 )
 _CREDITED = re.compile(
     r"\b(?:adapted|excerpt(?:ed)?|extract|taken|reprinted) from\b|©|\bby [A-Z]\w+ [A-Z]", re.M
+)
+_ONE_SEX = r"(?:boy|girl|man|woman)\b"
+_AS_A_SEX = re.compile(
+    rf"\b(?:(?:is|be|being|having) an?|each|every|per|average|typical|adult|healthy|year-old) {_ONE_SEX}"
+    rf"|\b{_ONE_SEX} (?:or|and|to|than) (?:(?:an?|one|\d+) )?{_ONE_SEX}",
+    re.IGNORECASE,
 )
 _BLANK = re.compile(r"_{2,}|\.{4,}|…{2,}|\[\s*\]")
 
@@ -43,7 +49,8 @@ def cautions(items: Sequence[Item], beside: Sequence[str]) -> Iterator[str]:
     for word in WORD.findall(labels):
         if word.lower() in _cues()["subjects"]:
             yield f"Sex, or who its people are, may matter in it: it is filed under “{word}”."
-    for pattern, kind in ((_YEAR, "real"), (_CREDITED, "real"), (_SHOWN, "picture"), (PAIR, "language")):
+    phrases = {_AS_A_SEX: "body", _YEAR: "real", _CREDITED: "real", _SHOWN: "picture", PAIR: "language"}
+    for pattern, kind in phrases.items():
         if found := pattern.search(text):
             yield _REASONS[kind].format(found[0])
     if any(_is_only_gendered_words(line) for line in text.split("\n")):
@@ -61,7 +68,7 @@ def _has_passage(items: Sequence[Item]) -> bool:
 def _is_only_gendered_words(line: str) -> bool:
     words = [word for word in WORD.findall(line) if len(word) > 1]
     pronouns = ("he", "she", "him", "her", "his", "hers", "himself", "herself")
-    return 0 < len(words) < 5 and all(word.lower() in pronouns and gender_of(word) for word in words)
+    return 0 < len(words) < 5 and all(word.lower() in pronouns for word in words)
 
 
 @cache

@@ -10,6 +10,7 @@ from typing import Any
 from evenhand.english.cutting import paragraphs
 from evenhand.schema.corrections import EXERCISE
 from evenhand.schema.documents import Document, lies_in
+from evenhand.schema.mentions import FEMALE_AND_MALE
 
 Mention = Mapping[str, Any]
 
@@ -68,7 +69,7 @@ def items_of(document: Document, mentions: Sequence[Mention]) -> list[Item]:
 
 
 def linked(items: Sequence[Item]) -> Iterator[list[Item]]:
-    """Items that share a passage, and a book's exercises that share a name."""
+    """Items that share a passage, exercises that share a name, and an item whose "he" is the last one's."""
     leaders: dict[Hashable, Hashable] = {}
 
     def leader(key: Hashable) -> Hashable:
@@ -76,8 +77,9 @@ def linked(items: Sequence[Item]) -> Iterator[list[Item]]:
             key = leaders[key] = leaders[leaders[key]]
         return key
 
-    for item in items:
-        for key in _links(item):
+    for earlier, item in zip([None, *items], items, strict=False):
+        goes_on = earlier and earlier.document.source == item.document.source and unintroduced([item])
+        for key in _links(item) or ([earlier.id] if earlier and goes_on else []):
             leaders[leader(key)] = leader(item.id)
     groups = defaultdict(list)
     for item in items:
@@ -85,7 +87,18 @@ def linked(items: Sequence[Item]) -> Iterator[list[Item]]:
     return iter(groups.values())
 
 
-def _links(item: Item) -> Iterable[Hashable]:
+def unintroduced(items: Sequence[Item]) -> bool:
+    """Whether they have a "he" or a "she", and no name or noun of that gender."""
+    genders = {
+        (it["gender"], it["kind"] == "pronoun")
+        for item in items
+        for it in item.mentions
+        if it["marked"] or it["kind"] != "pronoun"
+    }
+    return any((gender, True) in genders and (gender, False) not in genders for gender in FEMALE_AND_MALE)
+
+
+def _links(item: Item) -> list[Hashable]:
     if not item.document.is_record:
         return [(item.document.id, name) for name in item.names]
     return [item.document.passage.holder] if item.document.passage else []

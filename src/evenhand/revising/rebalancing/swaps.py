@@ -14,7 +14,7 @@ from evenhand.english import lexicon
 from evenhand.english.edits import cased_like
 from evenhand.english.quotations import quotations
 from evenhand.revising.cells import Refusal
-from evenhand.revising.rebalancing.items import WORD, Item, Mention
+from evenhand.revising.rebalancing.items import WORD, Item, Mention, unintroduced
 from evenhand.revising.rebalancing.names import Names, listed_gender
 from evenhand.revising.rebalancing.words import OTHER, counterpart, gender_of, gendered_words
 from evenhand.schema.documents import lies_in
@@ -22,7 +22,7 @@ from evenhand.schema.flags import Edit
 
 _BEFORE_A_SURNAME = {"mr", "mrs", "ms", "miss", "mister", "dr", "doctor", "prof", "professor", "principal"}
 _BEFORE_ANY_NAME = {"coach", "farmer", "chef", "teacher", "nurse", "cousin", "ranger", "officer", "librarian"}
-_PART_OF_A_LONGER_NAME = re.compile(r"(?:['’]s?)? (?:& )?(?!I\b)[A-Z]")
+_PART_OF_A_LONGER_NAME = re.compile(r"(?:['’]s?)? (?:& |the |of )?(?!I\b)[A-Z]")
 _LONE_APOSTROPHE = re.compile(r"['’](?![\w'’])(?= \w)")
 
 
@@ -148,17 +148,18 @@ def _doubts(
             yield f"We are unsure of its people: a pronoun may mean “{first['name'] or first['text']}”."
         if first["gender"] in OTHER and first["animal"]:
             yield f"“{first['name'] or first['text']}” is an animal, whose name or kind may state its sex."
+    if unintroduced(items):
+        yield "We are unsure of its people: it does not say whom its pronouns mean."
     for item in items if is_of_everyone else ():
-        if item is items[0] and all(it["kind"] == "pronoun" for it in item.mentions):
-            yield "We are unsure of its people: it does not say whom its pronouns mean."
         spans = [(it["start"] - item.start, it["end"] - item.start) for it in item.mentions]
         for word in WORD.finditer(item.text):
             is_name = (
                 word[0].istitle() and listed_gender(word[0]) and not any(word[0] in it.names for it in items)
             )
             is_noun = gender_of(word[0]) and word[0].lower() not in lexicon.pronouns()
+            if is_noun:
+                counterpart(word, None, is_british=False)  # Its refusal says more than ours would.
             if (is_name or is_noun) and not lies_in(spans, word.start()):
-                counterpart(word, None, False) if is_noun else None
                 yield f"We are unsure of its people: “{word[0]}” may be one of them."
 
 
@@ -219,10 +220,9 @@ def _is_surname(name: str) -> bool:
 
 def _is_a_symbol(initial: str, texts: Sequence[str]) -> bool:
     """ "Let t be Tom's age"."""
-    alone = (
-        rf"(?<![\w'’.(])\d*[{initial}{initial.lower() * (initial not in 'AI')}](?![\w'’.)])(?! [a-z]{{4}})"
-    )
-    return any(re.search(alone, text) for text in texts) and initial not in "AI"
+    alone = rf"(?i)(?<![\w'’.(])\d*{initial}(?![\w'’]|[.)] ?\w)"
+    is_a_word = r"(?! [a-z]{2})" if initial in "AI" else ""
+    return any(re.search(alone + is_a_word, text) for text in texts)
 
 
 def _first_noun(own: Sequence[Mention]) -> str:

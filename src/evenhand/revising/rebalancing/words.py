@@ -30,7 +30,9 @@ def gender_of(word: str) -> str | None:
         return noun.gender
     if word[0].isupper() and (title := lexicon.title_gender(word)) in OTHER and word.lower() != "count":
         return title
-    is_male = word.lower().removesuffix("s") in _leaning() or re.search(r"(?<!hu)(?<!speci)m[ae]n$", word)
+    is_male = word.lower().removesuffix("s") in _lists()["leaning"] or re.search(
+        r"(?<!hu)(?<!speci)m[ae]n$", word
+    )
     return "male" if is_male and word.islower() else None
 
 
@@ -100,11 +102,6 @@ def _counterparts() -> dict[str, str]:
         table.setdefault(male, female)
         table.setdefault(female, male)
     return table
-
-
-@cache
-def _leaning() -> frozenset[str]:
-    return _lists()["leaning"]
 
 
 @cache

@@ -1,0 +1,171 @@
+import csv
+import json
+import re
+
+import docx
+import polars as pl
+import pytest
+
+import evenhand
+from evenhand.english.lexicon import first_name_gender, local_names
+
+PASSAGE = "Peter has a farm with 12 goats. He feeds them every morning."
+SWAPPABLE = {
+    "pronouns": ("Tom has 5 pens. He keeps 2 for himself. The rest are not his. His teacher thanks him.", ""),
+    "kin": ("Mr. Lee gives his son 4 stamps. An uncle sends 2 more. How many has the boy now?", "6"),
+    "possessive": ("James' jar holds 7 beads. He adds 2. How many does he have?", "James has 9"),
+    "local": ("Juma picks 6 mangoes. He eats 2 of them. Who has 4 left?", "juma"),
+    "first": ("Kevin has 8 figs. He eats 1.", "7"),
+    "goes-on": ("How many are left if he eats 2 more?", "5"),
+    "shared-1": ("How many goats does Peter have if he sells 2?", "10"),
+    "shared-2": ("How many legs do his goats have?", "48"),
+}
+LEFT = {
+    "real": ("Isaac Newton had 3 apples. He ate 1.", "real person"),
+    "titled": ("President Adams has 4 dogs. He walks 2.", "real"),
+    "counts": ("Tom counts 12 boys in his class. He counts 9 more.", "Sex may matter"),
+    "biology": ("David has one X chromosome. He has 2 children.", "Sex may matter"),
+    "chance": ("Tom has 1 cousin. The chance that the cousin is a boy is 0.51.", "Sex may matter"),
+    "grammar": ("John lost his 2 keys. Which word is a pronoun?", "words themselves"),
+    "quotation": ('The sign says "Paul keeps his 3 goats here". How many legs are there?', "quotation"),
+    "picture": ('<p>Sam has 3 kites. He flies 1.</p><img src="kites.png">', "picture"),
+    "symbol": ("Xavier has x pens. He buys 2 more.", "Xavier"),
+    "unsure": ("Alex met Henry at 5. He had 2 balls.", "unsure"),
+    "job": ("A mailman has 20 letters. He delivers 5.", "mailman"),
+}
+GIRLS = "Mary has 6 shells. She finds 2 more."
+
+
+def write_bank(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("id", "grade", "passage", "stem", "answer", "author"), *rows])
+
+
+@pytest.fixture(scope="module")
+def bank(tmp_path_factory):
+    """So many people may not be swapped that everyone who may be is needed."""
+    folder = tmp_path_factory.mktemp("bank")
+    rows = [(name, 1, PASSAGE * ("shared" in name), *item, "Tom") for name, item in SWAPPABLE.items()]
+    rows += [
+        (f"{name}{n}", 1, "", stem, "", "") for name, (stem, _) in LEFT.items() for n in ("", "-2", "-3")
+    ]
+    write_bank(folder / "bank.csv", rows)
+    evenhand.audit(folder / "bank.csv", output=folder / "audit", workers=1)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def rebalanced(bank, cli):
+    run = cli("fix", bank / "audit", "-o", bank / "out", "--rebalance", "--workers", 1)
+    assert run.code == 0, run.err
+    with (bank / "out/bank.csv").open(encoding="utf-8") as file:
+        return run, {row["id"]: row for row in csv.DictReader(file)}
+
+
+def test_a_swap_is_whole(rebalanced):
+    rows = rebalanced[1]
+    names = {name: re.match(r"\w+", rows[name]["stem"])[0] for name in ("pronouns", "possessive", "local")}
+    assert all(first_name_gender((name.lower(),)) == "female" for name in names.values())
+    assert rows["pronouns"]["stem"] == (
+        f"{names['pronouns']} has 5 pens. She keeps 2 for herself. "
+        "The rest are not hers. Her teacher thanks her."
+    )
+    assert rows["pronouns"]["author"] == "Tom"
+    assert (
+        rows["kin"]["stem"]
+        == "Ms. Lee gives her daughter 4 stamps. An aunt sends 2 more. How many has the girl now?"
+    )
+    assert rows["possessive"]["stem"].startswith(f"{names['possessive']}'s jar")
+    assert rows["possessive"]["answer"] == f"{names['possessive']} has 9"
+    assert rows["local"]["answer"] == names["local"].lower()
+    assert names["local"].lower() in local_names()
+
+
+def test_every_item_that_shares_a_passage_follows_it(rebalanced):
+    first, second = (rebalanced[1][name] for name in ("shared-1", "shared-2"))
+    name = first["passage"].split()[0]
+    assert first["passage"] == second["passage"] == PASSAGE.replace("Peter", name).replace("He ", "She ")
+    assert first["stem"] == f"How many goats does {name} have if she sells 2?"
+    assert second["stem"] == "How many legs do her goats have?"
+    assert rebalanced[1]["goes-on"]["stem"] == "How many are left if she eats 2 more?"
+
+
+@pytest.mark.parametrize("name", LEFT)
+def test_an_item_that_must_not_be_swapped_is_listed_with_the_reason(bank, rebalanced, name):
+    stem, reason = LEFT[name]
+    assert rebalanced[1][name]["stem"] == stem
+    assert reason in evenhand.load(bank / "out").swaps.filter(item=name, status="left")["why"].item()
+
+
+def test_it_prints_the_balance_that_a_second_audit_finds_and_why_it_is_not_even(bank, rebalanced):
+    counts = evenhand.audit(bank / "out", workers=1).findings.filter(measure="distribution")["counts"][0]
+    assert f"before, {counts['female']} female and {counts['male']} male" in rebalanced[0].out
+    assert "Not even. No other swap" in rebalanced[0].out
+
+
+def test_the_proposals_are_what_is_made_and_one_can_be_refused(bank, rebalanced, tmp_path):
+    assert evenhand.propose_swaps(bank / "audit").equals(evenhand.load(bank / "out").swaps)
+    (tmp_path / "rows.csv").write_text("action,target\nkeep,shared-2\n")
+    swaps = evenhand.propose_swaps(evenhand.load(bank / "audit").correct(tmp_path / "rows.csv"))
+    assert swaps.filter(pl.col("why").str.contains("refused"))["item"].to_list() == ["shared-1", "shared-2"]
+
+
+def test_each_group_is_evened_with_the_fewest_swaps_and_jobs_break_a_tie(tmp_path):
+    boys = "Tom has 6 shells. He finds 2 more."
+    rows = [(f"a{n}", 1, "", stem, "", "") for n, stem in enumerate((boys, boys, GIRLS))]
+    rows += [(f"p{n}", 1, "", "A pilot has 6 shells. He finds 2 more.", "", "") for n in range(3)]
+    rows += [(f"b{n}", 2, "", GIRLS, "", "") for n in range(4)]
+    write_bank(tmp_path / "bank.csv", rows)
+    revision = evenhand.fix(
+        evenhand.audit(tmp_path / "bank.csv", by="grade", workers=1), rebalance=True, workers=1
+    )
+    assert revision.balance.select("female_after", "male_after").rows() == [(10, 10), (6, 6), (4, 4)]
+    assert sorted(item[0] for item in revision.swaps["item"]) == list("bbpp")
+
+
+def test_options_keys_and_feedback_follow_in_json_and_moodle(tmp_path):
+    stem = "Tom has 5 pens and Ben has 3. He gives 1 away. Who has more?"
+    record = {
+        "stem": stem,
+        "options": [{"text": "Tom"}, {"text": "Ben"}],
+        "answer": "Tom",
+        "rationale": "Tom has 4.",
+    }
+    fixed = {"stem": "King Henry has 3 horses. He rides 1. He feeds his 2 others. " * 9}
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/bank.json").write_text(json.dumps([record, fixed]))
+    (tmp_path / "in/quiz.xml").write_text(
+        f'<quiz><question type="shortanswer"><name><text>Q1</text></name><questiontext><text>{stem}</text>'
+        "</questiontext><answer><text>Tom</text><feedback><text>He has 4.</text></feedback>"
+        "</answer></question></quiz>"
+    )
+    evenhand.fix(
+        evenhand.audit(tmp_path / "in", workers=1), output=tmp_path / "out", rebalance=True, workers=1
+    )
+    new = json.loads((tmp_path / "out/bank.json").read_text())[0]
+    first, second = (option["text"] for option in new["options"])
+    assert new["stem"] == f"{first} has 5 pens and {second} has 3. She gives 1 away. Who has more?"
+    assert (new["answer"], new["rationale"]) == (first, f"{first} has 4.")
+    quiz = (tmp_path / "out/quiz.xml").read_text()
+    assert re.search(r"<text>(?!Tom)(\w+) has 5.*<answer><text>\1</text><feedback><text>She has 4", quiz)
+
+
+def test_a_books_exercises_are_swapped_but_not_the_people_of_its_story(tmp_path):
+    document = docx.Document()
+    document.add_paragraph("David lived by the sea. He mended his nets, and he sold his fish. He was glad.")
+    document.add_heading("Exercises")
+    for line in (
+        "David has 4 nets. He sells 1. How many are left?",
+        "Ravi has 9 figs. He eats 2. Who has 7?",
+    ):
+        document.add_paragraph(line, style="List Number")
+    document.add_heading("Answers")
+    document.add_paragraph("2. Ravi")
+    document.save(tmp_path / "unit.docx")
+    audit = evenhand.audit(tmp_path / "unit.docx", workers=1)
+    swaps = evenhand.fix(audit, output=tmp_path / "out", rebalance=True, workers=1).swaps
+    assert "outside the exercises" in swaps.filter(status="left")["why"].item()
+    text = evenhand.audit(tmp_path / "out", workers=1).documents["text"].item()
+    assert re.search(
+        r"David has 4 nets. He sells.*\n(?!Ravi)(\w+) has 9 figs. She eats.*2\. \1$", text, re.DOTALL
+    )
