@@ -28,7 +28,7 @@ def audited_again(
     rows = [(outcome.row, outcome.correction) for outcome in outcomes]
     # Word lists were named from the audit's own working folder, and have no part in a count of mentions.
     settings = replace(results.settings, agency_lexicon=None, categories=None)
-    return auditing.audit(lambda _: documents, settings, workers, rows, progress, work, work)
+    return auditing.audit(documents, settings, workers, rows, progress, work, work)
 
 
 def borrow_labels(audit_work: Path, work: Path) -> None:
