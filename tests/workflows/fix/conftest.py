@@ -20,7 +20,7 @@ W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 BOX = "<w:txbxContent><w:p><w:r><w:t>Ask any policeman for help.</w:t></w:r></w:p></w:txbxContent>"
 PARAGRAPHS = (
     '<w:r><w:t xml:space="preserve">Every town needs a </w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>fire</w:t></w:r>'
-    '<w:r><w:rPr><w:b/><w:i/></w:rPr><w:t>man</w:t><w:footnoteReference w:id="2"/><w:t xml:space="preserve"> at night.</w:t></w:r>',
+    '<w:r><w:rPr><w:b/><w:i/></w:rPr><w:t xml:space="preserve">man at night.</w:t></w:r><w:r><w:footnoteReference w:id="2"/></w:r>',
     '<w:ins w:id="70" w:author="Asha"><w:r><w:t xml:space="preserve">We thank all the postmen of the town. </w:t></w:r></w:ins>'
     '<w:del w:id="71" w:author="Asha"><w:r><w:delText>They work hard.</w:delText></w:r></w:del>',
     '<w:r><w:t>Look at the box.</w:t></w:r><w:r><mc:AlternateContent xmlns:v="urn:schemas-microsoft-com:vml" '

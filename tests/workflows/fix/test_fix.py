@@ -48,8 +48,8 @@ def corrected(first_audit, tmp_path):
 
 def test_by_default_only_safe_rewrites_are_made_and_the_rest_say_why(first_audit, cli, tmp_path):
     run = cli("fix", first_audit / "audit", "-o", tmp_path)
-    assert (tmp_path / "lesson.md").read_text() == LESSON.replace("policemen", "police officers")
-    assert "Made 3 rewrites. Changed 2 files." in run.out
+    assert (tmp_path / "lesson.md").read_text() == LESSON.replace("policemen", "police officers").replace("chairman", "chair")
+    assert "Made 4 rewrites. Changed 2 files." in run.out
     header, *rows = openpyxl.load_workbook(tmp_path / "changes.xlsx")["Changes"].values
     assert header[:7] == ("File", "Place", "Rule", "Status", "Before", "After", "Why not")
     whys = {row[1]: row[6] for row in rows if row[0].endswith(".md")}

@@ -142,24 +142,17 @@ def test_rejecting_our_changes_gives_the_authors_own_text_formatting_and_changes
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-def test_the_tracked_changes_survive_a_round_trip_through_libreoffice(revised, tmp_path):
-    path = revised / "manuscript-revised.docx"
+def test_the_tracked_changes_survive_a_round_trip_through_libreoffice(sources, revised, tmp_path):
+    original, path = sources / "manuscript.docx", revised / "manuscript-revised.docx"
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = [
-        "soffice",
-        profile,
-        "--headless",
-        "--convert-to",
-        "docx:MS Word 2007 XML",
-        "--outdir",
-        tmp_path,
-        path,
-    ]
+    command = ["soffice", profile, "--headless", "--convert-to", "docx", "--outdir", tmp_path, original, path]
     subprocess.run(command, check=True, capture_output=True, timeout=600)
     again = tmp_path / path.name
+    assert without_ours(again) == without_ours(tmp_path / original.name)
     for kind in ("ins", "del"):
         for author in ("Evenhand", "Asha"):
-            assert "".join(tracked(again, kind, author)) == "".join(tracked(path, kind, author))
+            # LibreOffice does not keep a text box's second copy.
+            assert set(tracked(again, kind, author)) == set(tracked(path, kind, author))
     assert sorted(it.text for it in docx.Document(again).comments) == sorted(
         it.text for it in docx.Document(path).comments
     )
