@@ -48,7 +48,9 @@ def corrected(first_audit, tmp_path):
 
 def test_by_default_only_safe_rewrites_are_made_and_the_rest_say_why(first_audit, cli, tmp_path):
     run = cli("fix", first_audit / "audit", "-o", tmp_path)
-    assert (tmp_path / "lesson.md").read_text() == LESSON.replace("policemen", "police officers").replace("chairman", "chair")
+    assert (tmp_path / "lesson.md").read_text() == LESSON.replace("policemen", "police officers").replace(
+        "chairman", "chair"
+    )
     assert "Made 4 rewrites. Changed 2 files." in run.out
     header, *rows = openpyxl.load_workbook(tmp_path / "changes.xlsx")["Changes"].values
     assert header[:7] == ("File", "Place", "Rule", "Status", "Before", "After", "Why not")

@@ -112,14 +112,16 @@ def test_the_proposals_are_what_is_made_and_one_can_be_refused(bank, rebalanced,
 
 def test_each_group_is_evened_with_the_fewest_swaps_and_jobs_break_a_tie(tmp_path):
     boys = "Tom has 6 shells. He finds 2 more."
-    rows = [(f"a{n}", 1, "", stem, "", "") for n, stem in enumerate((boys, boys, GIRLS))]
-    rows += [(f"p{n}", 1, "", "A pilot has 6 shells. He finds 2 more.", "", "") for n in range(3)]
-    rows += [(f"b{n}", 2, "", GIRLS, "", "") for n in range(4)]
-    write_bank(tmp_path / "bank.csv", rows)
-    revision = evenhand.fix(
-        evenhand.audit(tmp_path / "bank.csv", by="grade", workers=1), rebalance=True, workers=1
-    )
-    assert revision.balance.select("female_after", "male_after").rows() == [(10, 10), (6, 6), (4, 4)]
+    pilot = "A pilot has 6 shells. He finds 2 more."
+    first = [(f"a{n}", 1, "", stem, "", "") for n, stem in enumerate((boys, boys, GIRLS, GIRLS))]
+    first += [(f"p{n}", 1, "", pilot, "", "") for n in range(4)]
+    (tmp_path / "in").mkdir()
+    write_bank(tmp_path / "in/first.csv", first)
+    write_bank(tmp_path / "in/second.csv", [(f"b{n}", 1, "", GIRLS, "", "") for n in range(4)])
+    (sheet := tmp_path / "terms.csv").write_text("file,term\nfirst.csv,autumn\nsecond.csv,spring\n")
+    audit = evenhand.audit(tmp_path / "in", metadata_sheet=sheet, by="term", workers=1)
+    revision = evenhand.fix(audit, rebalance=True, workers=1)
+    assert revision.balance.select("female_after", "male_after").rows() == [(12, 12), (8, 8), (4, 4)]
     assert sorted(item[0] for item in revision.swaps["item"]) == list("bbpp")
 
 

@@ -8,10 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePath
 
-import polars as pl
-
 from evenhand import reading, revising
-from evenhand.schema.audit import Results, metadata_name
+from evenhand.schema.audit import DOCUMENTS, Results, metadata_name
 from evenhand.schema.documents import Document, Section, field_name
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.paths import whereabouts
@@ -84,7 +82,12 @@ class Original:
         if any(new is None or next(queues[PurePath(old.source)], None) for old, new in pairs):
             return []
         ids = {new.id: old.id for old, new in pairs if new}
-        return [_as_audited(new, old, ids) for old, new in pairs if new]
+        documents = [_as_audited(new, old, ids) for old, new in pairs if new]
+        if not self.settings.metadata_sheet:
+            return documents
+        # The sheet gave them fields that are not in the file.
+        both = zip(self.documents, documents, strict=True)
+        return [replace(new, metadata=old.metadata | new.metadata) for old, new in both]
 
 
 def originals(results: Results, moved: Path | None) -> list[Original]:
@@ -149,7 +152,7 @@ def _audited(results: Results) -> list[Document]:
     )
     by_document = sections.rows_by_key("document")
     table = results.documents.collect()
-    fields = table.select(pl.exclude("document", "source", "text", "is_record", "sentences", "words")).columns
+    fields = [name for name in table.columns if name not in DOCUMENTS]
     return [
         Document(
             row["document"],
