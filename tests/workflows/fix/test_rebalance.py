@@ -11,7 +11,7 @@ from evenhand.english.lexicon import first_name_gender, local_names
 
 PASSAGE = "Peter has a farm with 12 goats. He feeds them every morning."
 SWAPPABLE = {
-    "pronouns": ("Tom has 5 pens. He keeps 2 for himself. The rest are not his. His teacher thanks him.", ""),
+    "forms": ("Tom has 5 pens. He keeps 2 for himself. The rest are not his. His teacher thanks him.", ""),
     "kin": ("Mr. Lee gives his son 4 stamps. An uncle sends 2 more. How many has the boy now?", "6"),
     "possessive": ("James' jar holds 7 beads. He adds 2. How many does he have?", "James has 9"),
     "local": ("Juma picks 6 mangoes. He eats 2 of them. Who has 4 left?", "juma"),
@@ -64,13 +64,13 @@ def rebalanced(bank, cli):
 
 def test_a_swap_is_whole(rebalanced):
     rows = rebalanced[1]
-    names = {name: re.match(r"\w+", rows[name]["stem"])[0] for name in ("pronouns", "possessive", "local")}
+    names = {name: re.match(r"\w+", rows[name]["stem"])[0] for name in ("forms", "possessive", "local")}
     assert all(first_name_gender((name.lower(),)) == "female" for name in names.values())
-    assert rows["pronouns"]["stem"] == (
-        f"{names['pronouns']} has 5 pens. She keeps 2 for herself. "
+    assert rows["forms"]["stem"] == (
+        f"{names['forms']} has 5 pens. She keeps 2 for herself. "
         "The rest are not hers. Her teacher thanks her."
     )
-    assert rows["pronouns"]["author"] == "Tom"
+    assert rows["forms"]["author"] == "Tom"
     assert (
         rows["kin"]["stem"]
         == "Ms. Lee gives her daughter 4 stamps. An aunt sends 2 more. How many has the girl now?"

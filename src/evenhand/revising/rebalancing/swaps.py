@@ -96,7 +96,9 @@ def swaps_of(
         people.setdefault(mention["person"], []).append(mention)
     texts = [*(item.text for item in items), *(text for text, is_key in beside if is_key)]
     is_of_everyone = any(next(gendered_words(text), None) for text in texts)
-    words = {word for text in (*texts, *(text for text, _ in beside)) for word in WORD.findall(text)}
+    # A key of one word may be a name in lower case.
+    cells = (text.title() if WORD.fullmatch(text.strip()) else text for text, _ in beside)
+    words = {word for text in (*(item.text for item in items), *cells) for word in WORD.findall(text)}
     gendered = {person: own for person, own in people.items() if own[0]["gender"] in OTHER}
 
     def swap(chosen: Mapping[str, Sequence[Mention]]) -> Swap:
