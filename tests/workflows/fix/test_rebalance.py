@@ -21,7 +21,7 @@ SWAPPABLE = {
     "shared-2": ("How many legs do his goats have?", "48"),
 }
 LEFT = {
-    "real": ("Isaac Newton had 3 apples. He ate 1.", "real person"),
+    "real": ("Roger Bannister ran 3 laps. He won 1.", "real person"),
     "titled": ("President Adams has 4 dogs. He walks 2.", "real"),
     "counts": ("Tom counts 12 boys in his class. He counts 9 more.", "Sex may matter"),
     "biology": ("David has one X chromosome. He has 2 children.", "Sex may matter"),
