@@ -54,16 +54,21 @@ class Desk:
     def audit(self) -> evenhand.Audit:
         return self.review.audit
 
+    @property
+    def sources(self) -> Path | None:
+        """Our copies of the audited files. Naming them lets the audit's folder be moved."""
+        return self.run.sources if self.run.sources.is_dir() else None
+
     def result(self) -> Any:
         """Of whatever kind the folder holds."""
         return self.audit if self.kind == "audit" else evenhand.load(self.folder)
 
-    def derived(self, make: Callable[[evenhand.Audit], Made]) -> Made:
-        """`make(audit)`, kept until the audit changes."""
+    def derived(self, make: Callable[..., Made], **fixed: object) -> Made:
+        """`make(audit, **fixed)`, kept until the audit changes."""
         audit = self.audit
         known = self._made.get(make)
         if known is None or known[0] is not audit:
-            known = self._made[make] = audit, make(audit)
+            known = self._made[make] = audit, make(audit, **fixed)
         made: Made = known[1]
         return made
 

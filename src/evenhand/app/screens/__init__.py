@@ -7,16 +7,34 @@ from evenhand.app.screens import (
     cast,
     corrections,
     files,
+    flags,
+    missed,
     people,
     pictures,
     reader,
     result,
     running,
     start,
+    swaps,
     taking,
 )
 
-SCREENS = (start, running, files, result, reader, people, cast, pictures, album, corrections, taking)
+SCREENS = (
+    start,
+    running,
+    files,
+    result,
+    reader,
+    people,
+    missed,
+    cast,
+    flags,
+    swaps,
+    pictures,
+    album,
+    corrections,
+    taking,
+)
 """In the order of their tabs."""
 
 

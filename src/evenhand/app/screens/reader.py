@@ -24,7 +24,7 @@ def show() -> str:
         table.select(columns).rows_by_key("document", named=True, include_key=True)
         for table, columns in (
             (mentions, ("document", "start", "end", "person", "name", "gender")),
-            (flags, ("document", "start", "end", "rule")),
+            (flags, ("document", "start", "end", "rule", "message")),
         )
     ]
     text = [
@@ -56,7 +56,8 @@ def place() -> ResponseReturnValue:
     """Opens the book at a mention or a flag."""
     document, start = request.args["document"], request.args.get("start", 0, type=int)
     number = desk().derived(Book).chapter_at(document, start) or abort(404)
-    return redirect(url_for(".show", chapter=number, _anchor=f"at-{start}-{document}"))
+    mark = "flag" if "flag" in request.args else "at"
+    return redirect(url_for(".show", chapter=number, _anchor=f"{mark}-{start}-{document}"))
 
 
 def _in(chapter: Chapter, table: pl.DataFrame) -> pl.DataFrame:

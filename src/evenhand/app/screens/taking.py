@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from flask import abort, request, send_file
+from flask import Response, abort, request, send_file
 from flask.typing import ResponseReturnValue
 
 import evenhand
 from evenhand import EvenhandError
+from evenhand.app import swapping
 from evenhand.app.pages import Tab, desk, framed, render, screen, shelf
 
 KINDS = ("audit", "dictionary")
@@ -27,6 +29,9 @@ def show() -> str:
     return render(
         "taking.html",
         suffixes={Path(source).suffix.lower() for source in sources},
+        is_bank=desk().kind == "audit" and desk().audit.documents["is_record"].any(),
+        decisions=dict(desk().audit.flags["decision"].value_counts().rows()) if sources else {},
+        has_agreed=swapping.has_agreed(desk()),
         others=[it for it in shelf().recent() if it.kind == desk().kind and it.name != desk().name],
     )
 
@@ -46,10 +51,22 @@ def corrections() -> ResponseReturnValue:
         return _download(folder / "corrections.csv", f"{desk().name} corrections.csv")
 
 
+@blueprint.post("/take/revised")
+def revised() -> ResponseReturnValue:
+    choices = {name: name in request.form for name in ("all", "rebalance")}
+    with _scratch() as folder:
+        revision = evenhand.fix(desk().audit, output=folder, source=desk().sources, **choices)
+        files = [folder / name for name in (*revision.files["path"].drop_nulls().unique(), "changes.xlsx")]
+        summary = "\n".join([*revision.warnings, revision.describe()])
+        return _whole(folder, files, f"{desk().name} revised.zip"), {
+            "Evenhand-Summary": quote(summary[:4000])
+        }
+
+
 @blueprint.post("/take/commented")
 def commented() -> ResponseReturnValue:
     with _scratch() as folder:
-        copies = desk().audit.export(folder, _sources())
+        copies = desk().audit.export(folder, desk().sources)
         if not copies["path"].count():
             raise EvenhandError(
                 copies["problem"].first(ignore_nulls=True) or "no flag is left to comment on."
@@ -61,7 +78,7 @@ def commented() -> ResponseReturnValue:
         notes += [f"Not placed: {flag}" for flags in copies["unplaced"] for flag in flags]
         if notes:
             (folder / "not placed.txt").write_text("\n".join(notes), encoding="utf-8")
-        return _whole(folder, f"{desk().name} commented.zip")
+        return _whole(folder, sorted(folder.iterdir()), f"{desk().name} commented.zip")
 
 
 @blueprint.get("/compare")
@@ -75,11 +92,6 @@ def compare() -> ResponseReturnValue:
     return framed(page, "Comparison")
 
 
-def _sources() -> Path | None:
-    """Named outright, so that the audit's folder may have moved."""
-    return desk().run.sources if desk().run.sources.is_dir() else None
-
-
 @contextmanager
 def _scratch() -> Iterator[Path]:
     """Inside the audit's folder, which is as private as the text must be."""
@@ -87,13 +99,12 @@ def _scratch() -> Iterator[Path]:
         yield Path(folder)
 
 
-def _download(path: Path, name: str) -> ResponseReturnValue:
+def _download(path: Path, name: str) -> Response:
     return send_file(BytesIO(path.read_bytes()), as_attachment=True, download_name=name)
 
 
-def _whole(folder: Path, name: str) -> ResponseReturnValue:
-    """Its one file, or else all of them zipped."""
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
+def _whole(folder: Path, files: list[Path], name: str) -> Response:
+    """One file of the folder as it is, or several zipped."""
     if len(files) == 1:
         return _download(files[0], files[0].name)
     packed = BytesIO()

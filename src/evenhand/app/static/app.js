@@ -31,7 +31,7 @@ function refresh(page, within = document) {
     const fresh = page.getElementById(part.id);
     if (fresh && !fresh.isEqualNode(part)) part.replaceWith(fresh);
   }
-  if (focused && document.activeElement?.id !== focused) byId(focused)?.focus({ preventScroll: true });
+  if (document.activeElement === document.body) (byId("step") ?? byId(focused))?.focus({ preventScroll: true });
   document.dispatchEvent(new Event("refreshed"));
 }
 
@@ -67,6 +67,8 @@ function save(form, submitter) {
   const isUndo = "undo" in form.dataset;
   // Until the page is drawn again, Undo would name the decision before the last.
   if (isUndo && waiting) return queue.then(() => byId("undo")?.click());
+  // And a second key would be taken for the step that the first has settled.
+  if ("next" in form.dataset && waiting) return;
   if (!("next" in form.dataset)) body.set("back", location.pathname + location.search);
   if (submitter?.ariaPressed) {
     for (const choice of submitter.parentNode.children) choice.ariaPressed = String(choice === submitter);
@@ -105,6 +107,8 @@ async function download(form, submitter) {
     const wide = names.match(/filename\*=UTF-8''([^;]+)/);
     const name = wide ? decodeURIComponent(wide[1]) : names.match(/filename="?([^"]+)/)[1];
     Object.assign(document.createElement("a"), { href: URL.createObjectURL(await response.blob()), download: name }).click();
+    const summary = response.headers.get("Evenhand-Summary");
+    if (summary) form.querySelector("[role=status]").textContent = decodeURIComponent(summary);
   } catch (error) {
     complain(error);
   }
@@ -136,7 +140,7 @@ document.addEventListener("click", (event) => {
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     if ("panel" in link.dataset) openPanel(link.href);
-    else inTurn(() => pageAt(link.href), follow);
+    else if (!waiting) inTurn(() => pageAt(link.href), follow);
   } else if (event.target === panel || event.target.closest("[data-back], .panel a")) {
     if (panel.open) panel.close();
     else history.back();

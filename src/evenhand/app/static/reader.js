@@ -26,6 +26,33 @@
     go(last);
   }
 
+  /** Offers to add the selected words, if they lie in one paragraph and outside every mark. */
+  function offer() {
+    const selection = getSelection();
+    const range = selection.isCollapsed ? null : selection.getRangeAt(0);
+    const paragraph = range?.startContainer.parentElement.closest("#text > [data-start]");
+    const words = range?.toString().trim() ?? "";
+    const isFit = paragraph?.contains(range.endContainer) && /^\S+(\s\S+){0,5}$/.test(words);
+    const button = byId("add-selected");
+    button.hidden = !isFit || [...paragraph.querySelectorAll(".mention")].some((mark) => selection.containsNode(mark.firstChild));
+    byId("add").dataset.key = button.hidden ? "+" : "";
+    button.dataset.key = button.hidden ? "" : "+";
+    if (button.hidden) return;
+    const before = new Range();
+    before.setStart(paragraph, 0);
+    before.setEnd(range.startContainer, range.startOffset);
+    // The audit counts code points, not UTF-16 units.
+    const start = Number(paragraph.dataset.start) + Array.from(before.toString()).length;
+    button.search = new URLSearchParams({ at: `${start}-${paragraph.dataset.document}`, words });
+    button.textContent = `Add “${words}” as a person`;
+    const { left, bottom } = range.getBoundingClientRect();
+    const room = document.documentElement.clientWidth - button.offsetWidth - 8;
+    Object.assign(button.style, { left: `${Math.min(left, room) + scrollX}px`, top: `${bottom + scrollY + 6}px` });
+  }
+
+  document.addEventListener("selectionchange", offer);
+  byId("add-selected").addEventListener("mousedown", (event) => event.preventDefault());
+  panel.addEventListener("close", offer);
   document.addEventListener("keydown", (event) => {
     const by = !panel.open && { j: 1, k: -1 }[command(event)];
     if (by) step(by);
