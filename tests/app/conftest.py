@@ -1,8 +1,12 @@
 """One server, one tab and one small book serve every test, since each is slow to start."""
 
+import json
 import runpy
 import shutil
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -13,7 +17,7 @@ from evenhand.app.server import running
 _REPORT = runpy.run_path(Path(__file__).parents[1] / "report" / "conftest.py")
 browser, serious_violations = _REPORT["browser"], _REPORT["serious_violations"]
 
-PATIENCE = 240_000
+PATIENCE = 120_000
 BOOK = """\
 # The harbour
 
@@ -92,6 +96,44 @@ def visit(tab, server):
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
     assert problems == []
+
+
+@pytest.fixture(scope="package")
+def press():
+    """Goes to a control with the Tab key alone, and presses it."""
+
+    def reach(page, name, key="Enter"):
+        called = """() => { const it = document.activeElement;
+            return it.matches("a, button, input, select, summary") ? it.ariaLabel ?? (it.labels?.[0] ?? it).innerText : "" }"""
+        for _ in range(120):
+            if page.evaluate(called).strip().startswith(name):
+                return page.keyboard.press(key) if key else None
+            page.keyboard.press("Tab")
+        raise AssertionError(f"the Tab key never reaches {name!r}")
+
+    return reach
+
+
+@pytest.fixture(scope="package")
+def ask(server):
+    """A request as a script would make it, with the key unless told otherwise. It follows no redirect."""
+    cookie = f"evenhand-{server.port}={server.address.partition('=')[2]}"
+
+    def send(path, body=None, method=None, headers=(), is_known=True):
+        given = {"Cookie": cookie} if is_known else {}
+        if isinstance(body, dict):
+            body, given["Content-Type"] = urlencode(body), "application/x-www-form-urlencoded"
+        elif isinstance(body, list):
+            body, given["Content-Type"] = json.dumps(body), "application/json"
+        with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+            connection.request(
+                method or ("GET" if body is None else "POST"), path, body, given | dict(headers)
+            )
+            response = connection.getresponse()
+            response.text = response.read().decode(errors="replace")
+        return response
+
+    return send
 
 
 @pytest.fixture(scope="package")

@@ -25,3 +25,48 @@ def test_a_mention_says_why_it_has_its_label_and_is_changed_by_keyboard(visit, f
     assert evenhand.load(folder).corrections.is_empty()
     page.keyboard.press("]")
     expect(page.locator("h1")).to_have_text("The market")
+
+
+def test_a_selected_word_becomes_a_person(visit, folder, accessible):
+    page = visit(folder, "read")
+    select_second = """() => {
+        const walker = document.createTreeWalker(document.getElementById("text"), NodeFilter.SHOW_TEXT);
+        while (!walker.nextNode().data.includes("zuzu ran"));
+        const at = walker.currentNode.data.indexOf("zuzu ran");
+        getSelection().setBaseAndExtent(walker.currentNode, at, walker.currentNode, at + 4);
+    }"""
+    page.evaluate(select_second)
+    page.get_by_role("link", name="Add “zuzu” as a person").click()
+    expect(page.locator("#panel-title")).to_have_text("Add “zuzu”")
+    accessible(page, "#panel")
+    page.locator("#panel").get_by_role("button", name="Female").click()
+    expect(page.locator("#text .female", has_text="zuzu")).to_have_count(1)
+    audit = evenhand.load(folder)
+    assert audit.mentions.filter(text="zuzu")["start"].to_list() == [
+        audit.documents["text"][0].index("zuzu ran")
+    ]
+
+
+def test_a_missed_word_is_given_to_someone_by_keyboard(visit, folder, press):
+    page = visit(folder, "read")
+    page.keyboard.press("+")
+    expect(page.locator("#sought")).to_be_focused()
+    page.keyboard.type("Zuzu")
+    expect(page.locator("#found a")).to_have_count(2)
+    press(page, "Choose")
+    expect(page.locator("#panel-title")).to_have_text("Add “zuzu”")
+    press(page, "Wherever", "Space")
+    press(page, "Add to Mrs. Ada Okafor")
+    expect(page.locator("#text .female", has_text="zuzu")).to_have_count(2)
+    assert evenhand.load(folder).people.filter(name="Mrs. Ada Okafor")["mentions"].to_list() == [5]
+
+
+def test_one_mention_is_removed_and_one_undo_brings_it_back(visit, folder):
+    page, before = visit(folder, "read"), evenhand.load(folder).mentions
+    page.locator("#text a", has_text="his").first.click()
+    page.get_by_role("button", name="Is no person").click()
+    expect(page.locator("#latest")).to_contain_text("no longer counted")
+    assert evenhand.load(folder).mentions.height == before.height - 1
+    page.click("#undo")
+    expect(page.locator("#undo")).to_have_count(0)
+    assert evenhand.load(folder).mentions.equals(before)

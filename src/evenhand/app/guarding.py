@@ -1,9 +1,10 @@
 """Who may use the app: the browser that was given the key, from the app's own pages."""
 
 import secrets
-from urllib.parse import quote, urlencode
+from functools import partial
+from urllib.parse import quote, urlencode, urlsplit
 
-from flask import Flask, g, redirect, request
+from flask import Flask, after_this_request, g, redirect, request
 from werkzeug import Response
 
 HOST = "127.0.0.1"
@@ -47,11 +48,12 @@ class Guard:
         host = request.headers.get("Host")
         if host not in self._hosts or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
             return _refused("Evenhand answers only its own pages, at its own address.")
+        is_opened = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
         if self._is_key(request.args.get("key", "")):
-            return self._welcome() if request.method == "GET" else None
+            after_this_request(partial(self._remembered, is_opened))
+            return redirect(_without_key(), 303) if is_opened else None
         # A page on another port of this computer is the "same site", and would be sent the cookie.
         is_ours = request.headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
-        is_opened = request.path == "/" and request.headers.get("Sec-Fetch-Dest") == "document"
         if _same(request.cookies.get(self._cookie, ""), self._key) and (is_ours or is_opened):
             return None
         return _refused("Open the whole address that Evenhand printed when it started, with its key.")
@@ -61,12 +63,18 @@ class Guard:
             self._tickets.remove(ticket)
         return bool(ticket) or _same(given, self._key)
 
-    def _welcome(self) -> Response:
-        """Trades the key for a cookie, and takes it out of the address bar."""
-        rest = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "key"])
-        response = redirect(f"/{quote(request.path.lstrip('/'))}{'?' if rest else ''}{rest}", 303)
+    def _remembered(self, is_browser: bool, response: Response) -> Response:
+        """A browser has the cookie from here on. A script may keep none, and is sent on with its key."""
         response.set_cookie(self._cookie, self._key, httponly=True, samesite="Lax")
+        if response.location and not is_browser:
+            parts = urlsplit(response.location)
+            response.location = parts._replace(query=f"key={self._key}&{parts.query}").geturl()
         return response
+
+
+def _without_key() -> str:
+    rest = urlencode([pair for pair in request.args.items(multi=True) if pair[0] != "key"])
+    return f"/{quote(request.path.lstrip('/'))}{'?' if rest else ''}{rest}"
 
 
 def _same(given: str, secret: str) -> bool:

@@ -23,8 +23,8 @@ from evenhand.app.shelf import Shelf, holds_audit
 
 def serve(folder: Path | None, port: int, opens_browser: bool, announce: Callable[[str], None]) -> None:
     """Until it is interrupted. `folder` is an audit, or a folder of them."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with running(folder or Path.home() / "Evenhand", port) as guard, suppress(KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         announce(f"Evenhand is at {guard.address}")
         announce("Keep this window open while you work. Ctrl-C stops it, and nothing is lost.")
         sys.stdout.flush()

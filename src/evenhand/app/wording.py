@@ -36,7 +36,7 @@ class Rewrite(NamedTuple):
 
 
 def queue(audit: Audit, original: Audit) -> pl.DataFrame:
-    """Every flag in reading order. Its `decision` is null while it is open, and "dismissed" once it is gone."""
+    """Every flag in order. Its `decision` is null while it is open, and "dismissed" once it is gone."""
     gone = original.flags.with_columns(decision=pl.lit("dismissed"))
     return gone.update(audit.flags, on=_SAME_FLAG, include_nulls=True).with_row_index("number", 1)
 
