@@ -17,14 +17,14 @@ from evenhand.app.server import running
 _REPORT = runpy.run_path(Path(__file__).parents[1] / "report" / "conftest.py")
 browser, serious_violations = _REPORT["browser"], _REPORT["serious_violations"]
 
-PATIENCE = 120_000
+PATIENCE = 60_000
 BOOK = """\
 # The harbour
 
 Mrs. Ada Okafor keeps the lighthouse. She climbs the stairs each night.
 Mr. Tomas Reyes sails at dawn. He mends his nets and he sells his fish.
 
-The sign 🌊🌊 made Mrs. Okafor laugh. Captain Hale waited by the gate. The wind woke zuzu, and zuzu ran.
+The sign 🌊🌊 made Mrs. Okafor laugh. Captain Hale waited by the gate. We hung a lantern, and the lantern ran out of oil.
 
 Every town needs a policeman. We lack the manpower.
 
@@ -103,8 +103,11 @@ def press():
     """Goes to a control with the Tab key alone, and presses it."""
 
     def reach(page, name, key="Enter"):
-        called = """() => { const it = document.activeElement;
-            return it.matches("a, button, input, select, summary") ? it.ariaLabel ?? (it.labels?.[0] ?? it).innerText : "" }"""
+        called = """() => {
+            const it = document.activeElement;
+            const name = it.ariaLabel ?? (it.labels?.[0] ?? it).innerText;
+            return it.matches("a, button, input, select, summary") ? name : "";
+        }"""
         for _ in range(120):
             if page.evaluate(called).strip().startswith(name):
                 return page.keyboard.press(key) if key else None

@@ -31,19 +31,19 @@ def test_a_selected_word_becomes_a_person(visit, folder, accessible):
     page = visit(folder, "read")
     select_second = """() => {
         const walker = document.createTreeWalker(document.getElementById("text"), NodeFilter.SHOW_TEXT);
-        while (!walker.nextNode().data.includes("zuzu ran"));
-        const at = walker.currentNode.data.indexOf("zuzu ran");
-        getSelection().setBaseAndExtent(walker.currentNode, at, walker.currentNode, at + 4);
+        while (!walker.nextNode().data.includes("lantern ran"));
+        const at = walker.currentNode.data.indexOf("lantern ran");
+        getSelection().setBaseAndExtent(walker.currentNode, at, walker.currentNode, at + 7);
     }"""
     page.evaluate(select_second)
-    page.get_by_role("link", name="Add “zuzu” as a person").click()
-    expect(page.locator("#panel-title")).to_have_text("Add “zuzu”")
+    page.get_by_role("link", name="Add “lantern” as a person").click()
+    expect(page.locator("#panel-title")).to_have_text("Add “lantern”")
     accessible(page, "#panel")
     page.locator("#panel").get_by_role("button", name="Female").click()
-    expect(page.locator("#text .female", has_text="zuzu")).to_have_count(1)
+    expect(page.locator("#text .female", has_text="lantern")).to_have_count(1)
     audit = evenhand.load(folder)
-    assert audit.mentions.filter(text="zuzu")["start"].to_list() == [
-        audit.documents["text"][0].index("zuzu ran")
+    assert audit.mentions.filter(text="lantern")["start"].to_list() == [
+        audit.documents["text"][0].index("lantern ran")
     ]
 
 
@@ -51,13 +51,13 @@ def test_a_missed_word_is_given_to_someone_by_keyboard(visit, folder, press):
     page = visit(folder, "read")
     page.keyboard.press("+")
     expect(page.locator("#sought")).to_be_focused()
-    page.keyboard.type("Zuzu")
+    page.keyboard.type("Lantern")
     expect(page.locator("#found a")).to_have_count(2)
     press(page, "Choose")
-    expect(page.locator("#panel-title")).to_have_text("Add “zuzu”")
+    expect(page.locator("#panel-title")).to_have_text("Add “lantern”")
     press(page, "Wherever", "Space")
     press(page, "Add to Mrs. Ada Okafor")
-    expect(page.locator("#text .female", has_text="zuzu")).to_have_count(2)
+    expect(page.locator("#text .female", has_text="lantern")).to_have_count(2)
     assert evenhand.load(folder).people.filter(name="Mrs. Ada Okafor")["mentions"].to_list() == [5]
 
 
