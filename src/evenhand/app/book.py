@@ -45,7 +45,6 @@ class Book:
         documents = audit.documents
         self.texts: dict[str, str] = dict(documents.select("document", "text").iter_rows())
         self.items = set(documents.filter("is_record")["document"])
-        self._has_several_files = documents["source"].n_unique() > 1
         self._sections: dict[str, list[Row]] = {}
 
     @cached_property
@@ -81,8 +80,8 @@ class Book:
         section = self.section_at(document, offset)
         if document in self.items:
             return item_name(document, section["page"])
-        file = PurePath(document).name if self._has_several_files or not section["chapter"] else None
-        return " · ".join(filter(None, (section["chapter"] or file, page_name(section["page"]))))
+        chapter, page = section["chapter"] or PurePath(document).name, page_name(section["page"])
+        return page if page and len(self.chapters) == 1 else " · ".join(filter(None, (chapter, page)))
 
     def paragraphs(self, stretch: Stretch) -> Iterator[tuple[int, int]]:
         start = stretch.start

@@ -69,7 +69,7 @@ def candidates(people: pl.DataFrame, mention: Row, query: str) -> list[Row]:
             12 * shared
             - 2 * clashes
             - math.log10(10 + apart)
-            + bool(other["name"])
+            + 2 * bool(other["name"])
             + math.log10(other["mentions"])
         )
 

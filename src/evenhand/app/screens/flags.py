@@ -12,7 +12,7 @@ from evenhand.app.desk import Desk
 from evenhand.app.pages import Tab, desk, render, screen
 
 blueprint = screen("flags")
-_CONTEXT_CHARACTERS = 350
+_CONTEXT_CHARACTERS = 220
 
 
 def _left(opened: Desk) -> int:

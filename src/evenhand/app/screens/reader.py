@@ -37,6 +37,7 @@ def show() -> str:
         mentions.group_by("person", maintain_order=True)
         .agg(pl.col("document", "start").first(), here=pl.len())
         .join(book.audit.people.select("person", "name", "named", "gender", "animal"), on="person")
+        .filter(pl.col("named") | (pl.col("here") > 1))
         .sort("here", "named", "name", "person", descending=[True, True, False, False])
     )
     return render(

@@ -9,6 +9,8 @@ addEventListener("DOMContentLoaded", () => {
     form.submit();
   }
 
+  // The first screen's next steps lead to the screens that are made for them.
+  for (const link of document.querySelectorAll(".steps a")) link.href = form.dataset[link.hash.slice(1)] ?? link.href;
   corrections.add = (_, row) => send("add", row);
   document.addEventListener("click", (event) => {
     if (!event.target.dataset.applied) return;
