@@ -6,10 +6,13 @@ PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 # Without bytecode, every process that the tests start would compile spaCy and torch again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint install-dev
+.PHONY: demo app test lint install-dev
 
 demo: .venv/.installed
 	$(BIN)/evenhand audit examples -o demo
+
+app: .venv/.installed
+	$(BIN)/evenhand app
 
 test: install-dev
 	OMP_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(BIN)/pytest $(PYTEST_FLAGS)

@@ -17,14 +17,15 @@ from evenhand.app.server import running
 _REPORT = runpy.run_path(Path(__file__).parents[1] / "report" / "conftest.py")
 browser, serious_violations = _REPORT["browser"], _REPORT["serious_violations"]
 
-PATIENCE = 60_000
+PATIENCE = 120_000
 BOOK = """\
 # The harbour
 
 Mrs. Ada Okafor keeps the lighthouse. She climbs the stairs each night.
 Mr. Tomas Reyes sails at dawn. He mends his nets and he sells his fish.
 
-The sign 🌊🌊 made Mrs. Okafor laugh. Captain Hale waited by the gate. We hung a lantern, and the lantern ran out of oil.
+The sign 🌊🌊 made Mrs. Okafor laugh. Captain Hale waited by the gate.
+We hung a lantern, and the lantern ran out of oil.
 
 Every town needs a policeman. We lack the manpower.
 

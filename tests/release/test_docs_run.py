@@ -1,7 +1,7 @@
 """Runs the commands and the Python of each page in order, in an empty folder, as its reader would.
 
-A file or audit that a page names before making it gets a small stand-in. What needs a cluster or a BERT
-model is only parsed, against the real command line and the real signatures.
+A file or audit that a page names before making it gets a small stand-in. The app, and what needs a cluster
+or a BERT model, is only parsed, against the real command line and the real signatures.
 
 A console block must show what its commands print. All that a page prints must also match its file in
 printed/: after a change on purpose, run this test with EVENHAND_REFRESH=1 and read the difference.
@@ -29,7 +29,7 @@ from evenhand.cli import app
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-ONLY_PARSED = re.compile(r"evenhand[ .](finetune|probe)\b|--scheduler|scheduler=")
+ONLY_PARSED = re.compile(r"evenhand[ .](app|finetune|probe)\b|--scheduler|scheduler=")
 STAND_INS = runpy.run_path(Path(__file__).with_name("stand_ins.py"))
 COMMANDS = typer.main.get_command(app).commands
 

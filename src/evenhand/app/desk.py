@@ -4,7 +4,6 @@ import json
 import logging
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -46,7 +45,9 @@ class Desk:
     def review(self) -> evenhand.Review:
         with self._mutex:
             if self._review is None:
-                self._review = evenhand.Review(self.folder)
+                review = self._review = evenhand.Review(self.folder)
+                # The first correction needs the uncorrected counts, and should not wait for them.
+                _after(1, lambda: review.original)
                 self._save_soon()  # in case the app was killed with corrections waiting
             return self._review
 
@@ -97,10 +98,7 @@ class Desk:
         with self._mutex:
             if self._timer:
                 self._timer.cancel()
-            self._timer = threading.Timer(_QUIET_SECONDS, self._save_or_retry)
-            self._timer.daemon = True
-            with suppress(RuntimeError):  # Python is on its way out
-                self._timer.start()
+            self._timer = _after(_QUIET_SECONDS, self._save_or_retry)
 
     def _save_or_retry(self) -> None:
         self._try_to_save()
@@ -112,3 +110,10 @@ class Desk:
             self.save()
         except evenhand.EvenhandError as error:
             self.unsaved = str(error)
+
+
+def _after(seconds: float, action: Callable[[], object]) -> threading.Timer:
+    timer = threading.Timer(seconds, action)
+    timer.daemon = True
+    timer.start()
+    return timer

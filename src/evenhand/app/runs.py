@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import threading
-import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -39,8 +38,6 @@ class Progress:
     step: str = "Starting"
     done: int = 0
     total: int | None = None
-    began: float = field(default_factory=time.time)
-    """When the step did."""
     seconds_left: float | None = None
     error: str | None = None
 

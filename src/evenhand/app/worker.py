@@ -9,6 +9,7 @@ from pathlib import Path
 
 import evenhand
 from evenhand.app.runs import Order, Progress, Run
+from evenhand.english.assets import import_spacy_alone
 
 _SECONDS_BETWEEN_NOTES = 0.25
 
@@ -56,9 +57,6 @@ def _end_with_the_app() -> None:
 
 def main(audit: str, own: str) -> None:
     threading.Thread(target=_end_with_the_app, daemon=True).start()
-    # spaCy would import torch if it could, at a cost of seconds and 200 MB.
-    from evenhand.english.assets import import_spacy_alone
-
     import_spacy_alone()
     run = Run(Path(audit), Path(own))
     try:

@@ -1,7 +1,6 @@
 """From the dropped files to a result: receive them, confirm the columns, and wait."""
 
 import shutil
-import time
 from typing import Any
 
 from flask import abort, redirect, request, url_for
@@ -51,8 +50,7 @@ def show() -> ResponseReturnValue:
     run = desk().run
     is_running, progress = run.is_running, run.progress
     if progress:
-        elapsed = time.time() - progress.began
-        return render("wait.html", progress=progress, is_running=is_running, steps=STEPS, elapsed=elapsed)
+        return render("wait.html", progress=progress, is_running=is_running, steps=STEPS)
     return redirect(url_for("result.show" if desk().kind else ".choose"))
 
 

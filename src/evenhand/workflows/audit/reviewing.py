@@ -2,9 +2,10 @@
 
 import os
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
+from functools import cache
 
 from evenhand import review
 from evenhand.schema.corrections import COLUMNS, Correction
@@ -23,12 +24,12 @@ class Review:
     """
 
     _audit: Audit
+    _original: Callable[[], Audit]
     _loaded: tuple[int, int] | None
 
     def __init__(self, folder: PathLike) -> None:
         self._folder = as_path(folder).absolute()
         self._mutex = threading.RLock()
-        self._original: Audit | None = None
         if self._stamp() is None:
             folders.read_summary(self._folder)  # says what is wrong, before a lock leaves a trace there
         self._load(wait=True)
@@ -52,10 +53,7 @@ class Review:
     @property
     def original(self) -> Audit:
         """With no correction."""
-        with self._mutex:
-            if self._original is None:
-                self._original = Audit(measuring.uncorrected(self._audit._results))
-            return self._original
+        return self._original()
 
     @property
     def replaced(self) -> list[dict[str, str]]:
@@ -84,7 +82,8 @@ class Review:
     def _load(self, wait: bool) -> None:
         with folders.briefly(self._folder, wait):
             results = saved_audit.in_memory(saved_audit.load(self._folder))
-            self._audit, self._original, self._loaded = Audit(results), None, self._stamp()
+            self._original = cache(lambda: Audit(measuring.uncorrected(results)))
+            self._audit, self._loaded = Audit(results), self._stamp()
 
     def _stamp(self) -> tuple[int, int] | None:
         with suppress(OSError):
