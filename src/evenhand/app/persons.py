@@ -38,11 +38,13 @@ def by_urgency(people: pl.DataFrame, original: Audit) -> pl.DataFrame:
         doubt = pl.col("evidence").replace_strict(_DOUBT, default=_DOUBT_OF_OTHER_EVIDENCE)
         return pl.col("mentions") * doubt * pl.when(named).then(1).otherwise(_WEIGHT_OF_THE_UNNAMED)
 
-    first = original.people.select("person", urgency=urgency(pl.col("named")))
+    first = original.people.select("person", urgency=urgency(pl.col("named")), rank=pl.int_range(pl.len()))
     return (
-        people.with_columns(urgency=urgency(pl.col("name").is_not_null()))
+        people.with_columns(
+            urgency=urgency(pl.col("name").is_not_null()), rank=pl.lit(first.height, pl.Int64)
+        )
         .update(first, on="person")
-        .sort("urgency", descending=True, maintain_order=True)
+        .sort(-pl.col("urgency"), "rank", maintain_order=True)
     )
 
 
