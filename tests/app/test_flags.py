@@ -67,5 +67,6 @@ def test_it_is_compared_with_another_audit(visit, folder, first_audit, shelf, pr
     press(page, "Compare")
     expect(page.locator(".title .eyebrow")).to_have_text("Comparison")
     expect(page.locator("main")).to_contain_text("Earlier <edition> & co")
+    accessible(page)
     page.locator(".count").first.click()
     expect(page.locator("#drawer")).to_be_visible()

@@ -70,3 +70,16 @@ def test_one_mention_is_removed_and_one_undo_brings_it_back(visit, folder):
     page.click("#undo")
     expect(page.locator("#undo")).to_have_count(0)
     assert evenhand.load(folder).mentions.equals(before)
+
+
+def test_a_text_with_nobody_in_it_says_so_on_every_screen(visit, shelf):
+    evenhand.audit_texts(["The tide comes in twice a day."], output=shelf / "tide", workers=1)
+    for screen, words in {
+        "result": "No people found",
+        "read": "Nobody here is named",
+        "cast": "No individual was found",
+        "flags": "No sentence was flagged",
+        "corrections": "None yet",
+        "take": "You have chosen no change",
+    }.items():
+        expect(visit(shelf / "tide", screen).locator("main")).to_contain_text(words)

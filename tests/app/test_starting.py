@@ -70,20 +70,21 @@ def test_a_bank_goes_from_its_columns_to_a_balanced_file(visit, shelf, press, ac
     page.keyboard.press("d")
     expect(page.locator("#latest")).to_contain_text("will not be swapped")
     swaps = int(page.inner_text("#left").split()[0])
-    for left in reversed(range(swaps)):
-        page.keyboard.press("a")
+    for key, left in [("a", swaps - 1), ("a", swaps - 2), ("z", swaps - 1), ("a", swaps - 2)]:
+        page.keyboard.press(key)
         expect(page.locator("#left")).to_have_text(f"{left} left")
-    press(page, "Take it away")
-    page.wait_for_url("**/take")
+    assert evenhand.load(shelf / "bank").corrections["action"].to_list() == ["keep", "swap", "swap"]
+    press(page, "Take away")
+    expect(page.locator("main")).to_contain_text("The 2 swaps that you chose")
     with page.expect_download() as started:
         press(page, "Download the revised files")
     with ZipFile(started.value.path()) as archive:
         text = archive.read(next(name for name in archive.namelist() if name.startswith("bank"))).decode()
-    assert text.count("She eats") == swaps >= 4
+    assert text.count("She eats") == 2 < swaps
     assert f"{kept} has" in text
 
 
-def test_a_glossary_is_told_from_a_bank(visit, press):
+def test_a_glossary_is_told_from_a_bank(visit, press, accessible):
     page = visit()
     choose(
         page,
@@ -94,6 +95,25 @@ def test_a_glossary_is_told_from_a_bank(visit, press):
     expect(page.get_by_label("A glossary")).to_be_checked()
     press(page, "Audit it")
     expect(page.locator("#flags")).to_contain_text("fireman")
+    accessible(page)
+    press(page, "Take away")
+    with page.expect_download() as started:
+        press(page, "Download the report")
+    assert "fireman" in started.value.path().read_text(encoding="utf-8")
+
+
+def test_a_folder_is_taken_whole_without_its_clutter(visit, shelf, press, tmp_path):
+    for name in ("unit 1/items.csv", "unit 2/items.csv", ".DS_Store", "unit 2/~$items.xlsx"):
+        (path := tmp_path / "Term" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(BANK)
+    page = visit()
+    with page.expect_file_chooser() as chooser:
+        press(page, "Choose a folder")
+    chooser.value.set_files(tmp_path / "Term")
+    expect(page.locator(".sheet")).to_have_count(2)
+    sources = shelf / "Term" / ".evenhand-app" / "sources"
+    copies = {path.relative_to(sources).as_posix() for path in sources.rglob("*.*")}
+    assert copies == {"Term/unit 1/items.csv", "Term/unit 2/items.csv"}
 
 
 def test_a_bad_file_gets_its_reason_and_can_be_discarded(visit, shelf, press, accessible):

@@ -3,7 +3,8 @@
 import json
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -72,6 +73,14 @@ class Desk:
             known = self._made[make] = audit, make(audit, **fixed)
         made: Made = known[1]
         return made
+
+    @contextmanager
+    def keeping(self, make: Callable[..., object]) -> Iterator[None]:
+        """Around one more correction, which leaves what `make` derived as good as it was."""
+        before, made = self._made[make]
+        yield
+        if (audit := self.audit).corrections.head(-1).equals(before.corrections):
+            self._made[make] = audit, made
 
     def amend(self, add: Any = (), remove: Any = ()) -> evenhand.Audit:
         audit = self.review.amend(add, remove)

@@ -48,6 +48,12 @@ def by_urgency(people: pl.DataFrame, original: Audit) -> pl.DataFrame:
     )
 
 
+def totals(audit: Audit) -> dict[str, float]:
+    """The mentions of each gender, as the report counts them."""
+    found = audit.findings.filter(pl.col("by").is_null(), measure="distribution")["counts"].to_list()
+    return found[0] if found else {}
+
+
 def called(query: str) -> pl.Expr:
     return pl.col("called").str.to_lowercase().str.contains(query.strip().lower(), literal=True)
 

@@ -11,7 +11,7 @@ from evenhand.review.cells import cast_names, spelled
 from evenhand.review.dismissals import Row, StandingFlags, needs_a_person, needs_no_name
 from evenhand.review.matching import Finder, NoMatch, Reference, Span, plain, with_names
 from evenhand.review.regrouping import leaving_with, with_their_pronouns, with_their_speech
-from evenhand.review.rewrites import Rewrites
+from evenhand.review.rewrites import OF_ITEMS, Rewrites
 from evenhand.review.roster import Roster, update
 from evenhand.schema.chunks import Tables
 from evenhand.schema.corrections import Correction, Outcome
@@ -40,6 +40,7 @@ def apply_corrections(
         "dismiss": labels.dismiss,
         "accept": labels.accept,
         "rewrite": labels.rewrite,
+        "swap": labels.rewrites.swap,
         "keep": labels.rewrites.keep,
     }
     outcomes = []
@@ -60,7 +61,7 @@ class _Labels:
         tables = with_offered(
             tables, [_target(it).written for it in corrections if it.action == "add"], cast, scratch
         )
-        people = [_target(it) for it in corrections if it.action not in (*_OF_FLAGS, "keep")]
+        people = [_target(it) for it in corrections if it.action not in (*_OF_FLAGS, *OF_ITEMS)]
         people += [*(_into(it) for it in corrections if _names_a_person(it)), *map(Reference, cast)]
         self._person_finder: Finder[str] = Finder(people)
         self._flag_finder: Finder[int] = Finder(_target(it) for it in corrections if it.action in _OF_FLAGS)

@@ -29,7 +29,7 @@ _ACTIONS: tuple[str, ...] = (
     "animal",
     "cast",
 )
-_ACTIONS += ("dismiss", "accept", "rewrite", "keep", *codings.ACTIONS)
+_ACTIONS += ("dismiss", "accept", "rewrite", "swap", "keep", *codings.ACTIONS)
 _OTHER_NAMES = ("other_names", "other_name", "aliases", "also_called", "nicknames")
 _SYNONYMS = {"f": "female", "woman": "female", "m": "male", "man": "male", "nb": "nonbinary"}
 _SYNONYMS |= {"girl": "female", "boy": "male"}
@@ -136,6 +136,8 @@ def _correction(cells: dict[str, str], where: str) -> Correction:
         raise EvenhandError(f"{where}: value is empty. Write the name of the person to merge into.")
     if cells["action"] == "rewrite" and not cells["value"]:
         raise EvenhandError(f"{where}: value is empty. Write the whole target as it should read.")
+    if cells["action"] == "swap" and not cells["value"]:
+        raise EvenhandError(f"{where}: value is empty. Write the swap as it is proposed, such as Tom → Tina.")
     for column in ("start", "into_start"):
         if (number := offset(cells[column])) is None:
             raise EvenhandError(

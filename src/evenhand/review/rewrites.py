@@ -1,4 +1,4 @@
-"""What a reviewer decides about the wording: to take a flag's rewrite, type another, or refuse a swap."""
+"""What a reviewer decides about the wording: to take a flag's rewrite or another, and a swap or none."""
 
 import re
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from evenhand.schema.flags import Edit, edits_of, packed
 
 Row = dict[str, Any]
 
+OF_ITEMS = ("swap", "keep")
 _MARKED = re.compile(r"(.*)\[\[.+?\]\](.*)", re.DOTALL)
 
 
@@ -25,8 +26,8 @@ class Rewrites:
             self._flags |= {flag["row"]: flag for flag in flags.to_dicts()}
             self._texts |= {name: chunk.texts[name] for name in flags["document"]}
         self._items: set[str] = set()
-        if kept := [it.target.partition(EXERCISE)[0] for it in corrections if it.action == "keep"]:
-            found = tables.documents.select("document").filter(pl.col("document").is_in(kept))
+        if named := [it.target.partition(EXERCISE)[0] for it in corrections if it.action in OF_ITEMS]:
+            found = tables.documents.select("document").filter(pl.col("document").is_in(named))
             self._items = set(streamed(found)["document"])
 
     def accepted(self, rows: Sequence[int]) -> list[Row]:
@@ -59,10 +60,17 @@ class Rewrites:
             decided.append(flag | own | {"edits": packed(edits, flag["start"]), "decision": "typed"})
         return decided
 
+    def swap(self, correction: Correction) -> str:
+        self._check_item(correction)
+        return f"swap accepted for “{correction.target}”: {correction.value}"
+
     def keep(self, correction: Correction) -> str:
+        self._check_item(correction)
+        return f"the people of “{correction.target}” will not be swapped"
+
+    def _check_item(self, correction: Correction) -> None:
         if correction.target.partition(EXERCISE)[0] not in self._items:
             raise NoMatch(f"no item has the id “{correction.target}”")
-        return f"the people of “{correction.target}” will not be swapped"
 
 
 def _reach(context: str, text: str) -> int:

@@ -110,6 +110,17 @@ def test_the_proposals_are_what_is_made_and_one_can_be_refused(bank, rebalanced,
     assert swaps.filter(pl.col("why").str.contains("refused"))["item"].to_list() == ["shared-1", "shared-2"]
 
 
+def test_an_accepted_swap_is_made_alone_and_one_with_another_name_is_not(bank, tmp_path):
+    proposed = evenhand.propose_swaps(bank / "audit")
+    forms = proposed.filter(item="forms").row(0, named=True)
+    rows = f"action,target,value\nswap,forms,{forms['people']}\nswap,local,Juma → Nobody\n"
+    (tmp_path / "rows.csv").write_text(rows, encoding="utf-8")
+    audit = evenhand.load(bank / "audit").correct(tmp_path / "rows.csv")
+    assert evenhand.propose_swaps(audit).equals(proposed)
+    made = evenhand.fix(audit, workers=1).swaps.filter(status="swapped")
+    assert made.select("item", "after").rows() == [("forms", forms["after"])]
+
+
 def test_each_group_is_evened_with_the_fewest_swaps_and_jobs_break_a_tie(tmp_path):
     boys = "Tom has 6 shells. He finds 2 more."
     pilot = "A pilot has 6 shells. He finds 2 more."

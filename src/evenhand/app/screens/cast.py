@@ -38,6 +38,5 @@ def show() -> str:
         query=query,
         view=view,
         views={key: title for key, (title, _) in _VIEWS.items()},
-        totals=desk().audit.findings.filter(pl.col("by").is_null(), measure="distribution")["counts"].first()
-        or {},
+        totals=persons.totals(desk().audit),
     )

@@ -31,7 +31,7 @@ def show() -> str:
         suffixes={Path(source).suffix.lower() for source in sources},
         is_bank=desk().kind == "audit" and desk().audit.documents["is_record"].any(),
         decisions=dict(desk().audit.flags["decision"].value_counts().rows()) if sources else {},
-        has_agreed=swapping.has_agreed(desk()),
+        swaps=swapping.accepted(desk()).height if sources else 0,
         others=[it for it in shelf().recent() if it.kind == desk().kind and it.name != desk().name],
     )
 
@@ -55,7 +55,8 @@ def corrections() -> ResponseReturnValue:
 def revised() -> ResponseReturnValue:
     choices = {name: name in request.form for name in ("all", "rebalance")}
     with _scratch() as folder:
-        revision = evenhand.fix(desk().audit, output=folder, source=desk().sources, **choices)
+        # Given the folder, it borrows the audit's labels, and checks a swap without reading the rest again.
+        revision = evenhand.fix(desk().folder, output=folder, source=desk().sources, **choices)
         files = [folder / name for name in (*revision.files["path"].drop_nulls().unique(), "changes.xlsx")]
         summary = "\n".join([*revision.warnings, revision.describe()])
         return _whole(folder, files, f"{desk().name} revised.zip"), {

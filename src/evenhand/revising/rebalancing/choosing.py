@@ -27,10 +27,16 @@ class Option(NamedTuple):
     """What the swap adds to male minus female."""
 
 
-def chosen(options: Sequence[Option], gaps: Mapping[Tally, int], totals: Mapping[Tally, int]) -> list[int]:
+def chosen(
+    options: Sequence[Option],
+    gaps: Mapping[Tally, int],
+    totals: Mapping[Tally, int],
+    fixed: Sequence[int] = (),
+) -> list[int]:
     """Takes the option that does most for each person it changes, until none helps. Ties go to the earlier.
 
     Evening out a job or an activity counts as much as a mention, but is never the only reason for a swap.
+    The `fixed` options are taken whether they help or not.
     """
     gaps = Counter(gaps)
     allowed = {
@@ -57,7 +63,9 @@ def chosen(options: Sequence[Option], gaps: Mapping[Tally, int], totals: Mapping
         for tally, amount in options[number].shifts.items():
             gaps[tally] += sign * amount
 
-    taken: dict[int, None] = {}
+    taken = dict.fromkeys(fixed)
+    for number in taken:
+        shift(number, 1)
     # A rank mostly falls as others are taken, so only the best is worked out again.
     while waiting := sorted(filter(None, (rank(it) for it in range(len(options)) if it not in taken))):
         while waiting:
@@ -67,7 +75,7 @@ def chosen(options: Sequence[Option], gaps: Mapping[Tally, int], totals: Mapping
             elif now:
                 taken[number] = None
                 shift(number, 1)
-    for number in reversed(list(taken)):
+    for number in reversed(list(taken)[len(fixed) :]):
         if gains(number, -1)[0] >= 0:
             del taken[number]
             shift(number, -1)

@@ -40,8 +40,17 @@ def plan_swaps(
     documents: Sequence[Document],
     manuscripts: Mapping[str, Manuscript | None],
     rewordings: Sequence[Rewording],
+    balances: bool,
 ) -> Plan:
-    """`manuscripts` are by document, None where there is no file to change. `rewordings` are the flags'."""
+    """The swaps that the reviewer accepted, and if it `balances`, as many more as that takes.
+
+    `manuscripts` are by document, None where there is no file to change. `rewordings` are the flags'.
+    """
+    rows = [it.correction for it in results.corrections.outcomes] if results.corrections else []
+    refused = {row.target for row in rows if row.action == "keep"}
+    accepted = {(row.target, who) for row in rows if row.action == "swap" for who in row.value.split("; ")}
+    if not (balances or accepted):
+        return Plan()
     mentions = results.mentions.collect().rows_by_key("document", named=True, include_key=True)
     items = [item for document in documents for item in items_of(document, mentions.get(document.id, []))]
     spellings = Counter(word.lower() for item in items for word in WORD.findall(item.text))
@@ -51,8 +60,6 @@ def plan_swaps(
         is_british=_count(spellings, "mum mummy colour metres litres favourite rupees")
         > _count(spellings, "mom mommy color meters liters favorite dollars"),
     )
-    outcomes = results.corrections.outcomes if results.corrections else []
-    refused = {it.correction.target for it in outcomes if it.correction.action == "keep"}
     flagged = defaultdict(list)
     for rewording in rewordings:
         flagged[rewording.document].append(rewording)
@@ -75,7 +82,8 @@ def plan_swaps(
             swaps += possible
         except Refusal as refusal:
             plan.left |= dict.fromkeys(group, str(refusal))
-    for number in chosen(*_options(results, swaps, mentions)):
+    fixed = [number for number, swap in enumerate(swaps) if _is_accepted(swap, accepted)]
+    for number in chosen(*_options(results, swaps, mentions), fixed) if balances else fixed:
         _add(plan, swaps[number])
     return plan
 
@@ -147,16 +155,26 @@ def _add(plan: Plan, swap: Swap) -> None:
     edits = defaultdict(list)
     for item, own in swap.edits.items():
         edits[item.document.id] += own
+    people = _described(swap)
+    first, reason = swap.items[0], f"To even out the people: {'; '.join(people)}."
+    rewording = Rewording(RULE, reason, first.document.id, first.start, first.end, dict(edits), swap.beside)
+    plan.swaps[rewording], plan.people[rewording] = swap.items, people
+
+
+def _described(swap: Swap) -> list[str]:
     people = []
     genders = {it["person"]: it["gender"] for item in swap.items for it in item.mentions}
     for person, old in swap.people.items():
         is_pronoun = re.fullmatch(r"(?i)his|her", old)
         new = old if is_pronoun else applied(swap.beside(old, True), old)
         people.append(f"{old} → {new}" if new != old else f"{old}, now {OTHER[genders[person]]}")
-    people = list(dict.fromkeys(people))
-    first, reason = swap.items[0], f"To even out the people: {'; '.join(people)}."
-    rewording = Rewording(RULE, reason, first.document.id, first.start, first.end, dict(edits), swap.beside)
-    plan.swaps[rewording], plan.people[rewording] = swap.items, people
+    return list(dict.fromkeys(people))
+
+
+def _is_accepted(swap: Swap, accepted: Collection[tuple[str, str]]) -> bool:
+    """With other new names it is another swap, which the reviewer has not seen."""
+    people = _described(swap) if accepted else []
+    return bool(people) and any(all((item.id, who) in accepted for who in people) for item in swap.items)
 
 
 def _count(spellings: Counter[str], words: str) -> int:

@@ -42,9 +42,9 @@ def fix(
     """Revise copies of an audit's sources. Give the audit, or its folder.
 
     It makes the rewrites that are safe and those that the corrections accept or type; with `all`, every
-    one that was not dismissed. `rebalance` also makes the swaps that `propose_swaps` lists, and audits
-    the result. `source` is where the file or its folder is now, if it has moved. With `output`, the
-    copies and changes.xlsx are saved to that folder.
+    one that was not dismissed. It makes the swaps that the corrections accept; with `rebalance`, all that
+    `propose_swaps` lists. `source` is where the file or its folder is now, if it has moved. With `output`,
+    the copies and changes.xlsx are saved to that folder.
     """
     results, where, progress = _results(audit), Workers(workers, None), progress or unwatched
     progress("Reading", 0, None)
@@ -52,11 +52,11 @@ def fix(
     paths = [storable(os.path.realpath(original.path)) for original in sources if original.path]
     with _workspace(output, paths) as (scratch, keep):
         rewordings = _rewordings(results, sources, all)
-        plan = _plan(results, sources, rewordings) if rebalance else revising.Plan()
+        plan = _plan(results, sources, rewordings, rebalance)
         rewordings += plan.swaps
         writer = _Writer(sources, rewordings, scratch, progress)
         documents, balance = writer.write(), []
-        if rebalance:
+        if rebalance or plan.swaps:
             if not isinstance(audit, Audit):
                 rechecking.borrow_labels(folders.work_of(as_path(audit)), scratch)
             recheck = partial(
@@ -78,11 +78,12 @@ def fix(
 def propose_swaps(audit: PathLike | Audit, *, source: PathLike | None = None) -> pl.DataFrame:
     """The swaps that `fix(rebalance=True)` would make, item by item, and the items that it would leave.
 
-    It loads no model and writes nothing. A correction with the action "keep" refuses an item's swap.
+    It loads no model and writes nothing. A correction accepts a swap ("swap") or refuses it ("keep").
     """
     results = _results(audit)
     sources = originals(results, None if source is None else as_path(source))
-    return listing.swaps_table(_plan(results, sources, _rewordings(results, sources, everything=False)))
+    rewordings = _rewordings(results, sources, everything=False)
+    return listing.swaps_table(_plan(results, sources, rewordings, balances=True))
 
 
 class _Writer:
@@ -182,9 +183,11 @@ def _rewordings(results: Results, sources: Sequence[Original], everything: bool)
     ]
 
 
-def _plan(results: Results, sources: Sequence[Original], rewordings: Sequence[Rewording]) -> revising.Plan:
+def _plan(
+    results: Results, sources: Sequence[Original], rewordings: Sequence[Rewording], balances: bool
+) -> revising.Plan:
     manuscripts = {
         document.id: original.manuscript for original in sources for document in original.documents
     }
     documents = [document for original in sources for document in original.documents]
-    return revising.plan_swaps(results, documents, manuscripts, rewordings)
+    return revising.plan_swaps(results, documents, manuscripts, rewordings, balances)
