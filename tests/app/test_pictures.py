@@ -75,6 +75,19 @@ def test_a_picture_is_brought_back_and_another_is_drawn(visit, folder, accessibl
     assert drawn.select("page", "left", "top", "right", "bottom").rows() == [("1", 0.1, 0.05, 0.7, 0.25)]
 
 
+def test_codings_from_another_edition_are_checked_one_by_one(visit, folder):
+    looks = [f"p{int(look[1:], 16) ^ 0b11:036x}" for look in evenhand.load(folder).pictures["look"][1:3]]
+    evenhand.Review(folder).amend([{"action": "picture", "target": it, "value": "boy"} for it in looks])
+    page = visit(folder, "pictures")
+    page.get_by_role("link", name="Check that nobody was redrawn").click()
+    expect(page.locator("#keep")).to_be_visible()
+    page.wait_for_load_state()
+    press(page, "y Backspace g Enter")
+    expect(page.locator("h1")).to_have_text("No carried-over coding is left to check")
+    assert codings(folder)[1:3] == ["boy", "girl"]
+    assert evenhand.load(folder).corrections["matched"].to_list() == [True, True]
+
+
 def test_a_second_reviewer_is_compared_and_the_differences_are_settled(visit, folder, accessible, tmp_path):
     looks = evenhand.load(folder).pictures["look"]
     mine = [{"action": "picture", "target": look, "value": "girl"} for look in looks[:3]]

@@ -87,6 +87,26 @@ def test_codings_carry_over_to_an_edition_in_which_pages_moved(review, studio, t
     assert third.pictures.filter(found_as="drawn")["page"].to_list() == ["3"]
 
 
+def test_a_coding_that_was_carried_over_is_marked_until_it_is_checked(review, cli, tmp_path):
+    folder, look = tmp_path / "audit", review.audit.pictures["look"][1]
+    earlier = f"p{int(look[1:], 16) ^ 0b111:036x}"
+    first = review.audit
+    review.amend([{"action": "picture", "target": earlier, "value": "boy"}])
+    audit = review.amend(rows(first, [None, "girl"], "picture-second"))
+    assert audit.pictures.select("coding", "second_coding", "carried_from").row(1) == ("boy", "girl", earlier)
+    assert any("carried over" in it for it in evenhand.compare([first, audit], names=["a", "b"]).warnings)
+    review.save()
+    assert "nobody was redrawn" in (folder / "report.html").read_text(encoding="utf-8")
+
+    audit.album.write_sheet(tmp_path / "sheet.xlsx")
+    assert fill(tmp_path / "sheet.xlsx").cell(3, 3).value.startswith("Carried over")
+    cli("pictures", folder, "--codings", tmp_path / "sheet.xlsx")
+    audit = review.audit
+    assert audit.pictures.select("coding", "second_coding", "carried_from").row(1) == ("boy", "girl", None)
+    assert audit.corrections["matched"].to_list() == [True, True]
+    assert "nobody was redrawn" not in (folder / "report.html").read_text(encoding="utf-8")
+
+
 def test_a_reviewer_brings_back_draws_and_leaves_out(review):
     emblem = review.audit.album.left_out["look"][0]
     audit = review.amend([{"action": "picture", "target": emblem, "value": "Bring back"}])

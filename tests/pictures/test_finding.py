@@ -10,6 +10,7 @@ import docx
 import pptx
 import pypdfium2
 import pytest
+from docx.oxml.ns import qn
 from PIL import Image, ImageFile
 
 from evenhand import reading
@@ -169,6 +170,53 @@ def test_an_epub_has_its_pictures_by_chapter_and_printed_page(read, studio):
     assert shows(first, studio.scene(1)) and shows(second, studio.scene(2)) and rule.left_out
     chapters = [read.documents[0].section_at(it.start).chapter for it in (first, second)]
     assert chapters[0] != chapters[1] == read.documents[0].sections[-1].chapter
+
+
+def test_an_epub_has_the_pictures_that_its_styles_set_behind_the_text(read, studio):
+    bodies = [
+        'class="page" id="one"',
+        'class="page"',
+        'style="BACKGROUND: #fff url(../art/3.png)"',
+        'id="plain" class="page"',
+    ]
+    head = '<head><link rel="stylesheet" href="../css/a.css"/><style>#plain {background: none}</style></head>'
+    items = "".join(f'<item id="p{at}" href="text/{at}.xhtml"/>' for at in range(4))
+    spine = "".join(f'<itemref idref="p{at}"/>' for at in range(4))
+    book = {
+        "META-INF/container.xml": '<container><rootfile full-path="book.opf"/></container>',
+        "book.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>",
+        "css/a.css": 'body#one {background-image: url("../art/1.png")} .page {background: url(../art/2.png)}'
+        "p:::bad, p {background: url(../art/1.png)} .unused {background: url(../art/3.png)}",
+        **{
+            f"text/{at}.xhtml": f"<html>{head}<body {it}><!-- --><p>She reads.</p></body></html>"
+            for at, it in enumerate(bodies)
+        },
+        **{f"art/{seed}.png": studio.saved(seed) for seed in (1, 2, 3)},
+    }
+    found = read("book.epub", zipped(book))
+    assert len(found) == 3 and all(shows(it, studio.scene(seed)) for seed, it in enumerate(found, 1))
+
+
+def test_only_what_is_left_of_a_cropped_image_is_shown(read, studio):
+    halves = [studio.scene(1).crop(box) for box in ((0, 0, 200, 300), (200, 75, 400, 300))]
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[5])
+    slide.shapes.title.text = "We go to the market"
+    left, right = (slide.shapes.add_picture(io.BytesIO(studio.saved(1)), 0, 0) for _ in halves)
+    left.crop_right, left.crop_left, right.crop_left, right.crop_top = 0.5, -0.1, 0.5, 0.25
+    deck.save(data := io.BytesIO())
+    assert all(shows(*pair) for pair in zip(read("deck.pptx", data.getvalue()), halves, strict=True))
+
+    document = docx.Document()
+    document.add_paragraph("Asha walks to the river.")
+    blip = document.add_picture(io.BytesIO(studio.saved(1)))._inline.find(".//{*}blip")
+    blip.addnext(blip.makeelement(qn("a:srcRect"), r="50000"))
+    old = {qn("r:id"): blip.get(qn("r:embed")), "cropleft": ".5", "croptop": "16384f"}
+    document.add_paragraph().add_run()._r.append(
+        blip.makeelement("{urn:schemas-microsoft-com:vml}imagedata", old)
+    )
+    document.save(data := io.BytesIO())
+    assert all(shows(*pair) for pair in zip(read("book.docx", data.getvalue()), halves, strict=True))
 
 
 def test_word_and_powerpoint_have_their_pictures(read, studio):

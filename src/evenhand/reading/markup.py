@@ -15,6 +15,8 @@ from evenhand.reading.source import Unreadable
 from evenhand.schema.documents import OPTIONAL_PARTS, Role
 
 Element = etree._Element
+BACKGROUND = "data-evenhand-background"
+"""The attribute in which a reader notes the image that a style sets behind an element."""
 
 _INLINE_TAGS = """a abbr acronym b bdi bdo big cite code data dfn em font i img ins kbd label mark nobr q
 ruby s samp small span strike strong sub sup time tt u var wbr math mrow mi mn mo ms mtext msup msub
@@ -319,7 +321,7 @@ def _image_link(element: Element, name: str) -> str | None:
     if name == "object":
         return element.get("data") if element.get("type", "").startswith("image/") else None
     if name not in ("img", "image"):
-        return None
+        return element.get(BACKGROUND)
     links = (str(value) for key, value in element.items() if str(key).endswith(("src", "href")))
     return next(links, "").strip()
 

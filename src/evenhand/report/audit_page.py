@@ -70,6 +70,7 @@ class AuditPage:
             gallery=counts.gallery,
             pictures=counts.gallery.all(),
             coded=counts.gallery.coded(),
+            carried=counts.gallery.carried(),
             agreement=agreements(results.every_picture),
             main_characters=list_main_characters(results, counts),
             most_stories=MAX_STORIES,

@@ -67,6 +67,8 @@ def _write_pictures(
             sheet.write_string(y, 0, f"See the book: this image {row['problem'] or 'is an SVG drawing'}.")
         sheet.set_row_pixels(y, max(small.height + 10 if small else 0, 80))
         caption = f"Left out: {row['left_out']}" if row["left_out"] else row["caption"]
+        if row["carried_from"]:
+            caption = f"Carried over: check it. {caption or ''}".strip()
         for x, text in (
             (1, place_of(row)),
             (2, caption),
@@ -101,6 +103,8 @@ def _help(activities: Sequence[str]) -> list[str]:
         "woman housework front; 2 boys play",
         f"The activities are: {', '.join(activities)}.",
         "A picture that the book repeats has one row, and counts each time it appears.",
+        "“Carried over” marks a coding made for a picture of another edition that looks alike. "
+        "Check that nobody was redrawn: giving this workbook back confirms it.",
         "To bring back something on the sheet Left out, code it there. Leave the column Key as it is.",
         "Save the workbook and give it to the app's Pictures screen, or run: "
         "evenhand pictures FOLDER --codings FILE",

@@ -52,6 +52,9 @@ class Gallery:
     def coded(self) -> Count:
         return self._where("Coded pictures", pl.col("coding").is_not_null())
 
+    def carried(self) -> Count:
+        return self._where("Pictures whose coding was carried over", pl.col("carried_from").is_not_null())
+
     def crowds(self) -> Count:
         return self._where("Pictures of a crowd", pl.col("coding").str.ends_with("crowd"))
 

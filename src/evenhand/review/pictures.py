@@ -1,7 +1,7 @@
 """Applies the rows that code pictures. A row knows its picture by its look, wherever that now stands."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import lru_cache
 from typing import Any
 
@@ -21,6 +21,7 @@ from evenhand.schema.pictures import ALIKE_BITS, Box, bits_apart
 Row = dict[str, Any]
 
 _BY_REVIEWER = "by a reviewer"
+_CODED = ("coding", "first_coding", "second_coding", "carried_from")
 
 
 def region_row(results: Results, document: str, position: int, box: Box) -> Correction:
@@ -42,7 +43,7 @@ def apply_codings(
     # A region must be there before the looks are paired off.
     for is_region in (True, False):
         if not is_region:
-            album.pair([correction.target for _, correction in corrections])
+            album.pair([correction for _, correction in corrections])
         for index, (row, correction) in enumerate(corrections):
             if (correction.action == codings.REGION) == is_region:
                 try:
@@ -58,26 +59,22 @@ class _Album:
     def __init__(self, results: Results, activities: Sequence[str]) -> None:
         self._results, self._activities = results, activities
         found = results.every_picture.filter(pl.col("found_as").ne_missing(DRAWN))
-        uncoded = dict.fromkeys(("coding", "first_coding", "second_coding"), pl.lit(None, pl.String))
+        uncoded = dict.fromkeys(_CODED, pl.lit(None, pl.String))
         self.rows: list[Row] = found.with_columns(left_out="found_as", settled=False, **uncoded).to_dicts()
         self._by_look: dict[str, list[Row]] = defaultdict(list)
         for row in self.rows:
             self._by_look[row["look"]].append(row)
+        self._heirs: dict[bool, dict[str, str]] = {}
 
-    def pair(self, targets: Sequence[str]) -> None:
-        """A look that is gone passes to the nearest that is alike, and that no other row has a claim to."""
-        named = set(targets)
-        free = [look for look in self._by_look if look not in named]
-        gone = [target for target in dict.fromkeys(targets) if target not in self._by_look]
-        near = ((bits_apart(old, new), old, new) for old in gone for new in free)
-        taken = set()
-        for _, old, new in sorted(pair for pair in near if pair[0] <= ALIKE_BITS):
-            if old not in self._by_look and new not in taken:
-                self._by_look[old] = self._by_look[new]
-                taken.add(new)
+    def pair(self, corrections: Sequence[Correction]) -> None:
+        """For each reviewer apart, since the two may have coded different editions."""
+        for is_second in (False, True):
+            named = {it.target for it in corrections if (it.action == codings.SECOND) == is_second}
+            self._heirs[is_second] = _heirs(named - self._by_look.keys(), self._by_look.keys() - named)
 
     def code(self, correction: Correction) -> str:
-        if not (rows := self._by_look.get(correction.target)):
+        heir = self._heirs[correction.action == codings.SECOND].get(correction.target)
+        if not (rows := self._by_look.get(heir or correction.target)):
             raise NoMatch("no picture looks like this one; if it was redrawn, code it again")
         changes: Row = {"left_out": None}
         said = "brought back"
@@ -86,6 +83,7 @@ class _Album:
             said = str(coding)
             changes = {"coding": said, "left_out": None if coding.is_picture else _BY_REVIEWER}
             changes["settled"] = correction.action == codings.SETTLED
+            changes["carried_from"] = correction.target if heir else None
             if correction.action == codings.CODE:
                 changes["first_coding"] = said
             elif correction.action == codings.SECOND:
@@ -93,11 +91,11 @@ class _Album:
             else:
                 said = f"settled as {said}"
         elif rows[0]["coding"] == codings.NOT_A_PICTURE:
-            changes |= {"coding": None, "first_coding": None}
+            changes |= dict.fromkeys(("coding", "first_coding", "carried_from"))
         for row in rows:
             row.update(changes)
         elsewhere = f" and in {plural(len(rows) - 1, 'other place')}" if len(rows) > 1 else ""
-        carried = " (carried over from one that looks alike)" if rows[0]["look"] != correction.target else ""
+        carried = " (carried over from one that looks alike)" if heir else ""
         return f"{_named(rows[0])}{elsewhere}: {said}{carried}"
 
     def draw(self, correction: Correction) -> str:
@@ -145,6 +143,16 @@ class _Album:
                 )
             figures.append(figure._replace(activity=activity))
         return Coding(tuple(figures), coding.has_crowd, coding.is_picture)
+
+
+def _heirs(gone: Set[str], free: Set[str]) -> dict[str, str]:
+    """Each look that is gone passes to the nearest that is alike, and that no nearer one has taken."""
+    near = ((bits_apart(old, new), old, new) for old in gone for new in free)
+    heirs: dict[str, str] = {}
+    for _, old, new in sorted(pair for pair in near if pair[0] <= ALIKE_BITS):
+        if old not in heirs and new not in heirs.values():
+            heirs[old] = new
+    return heirs
 
 
 def _views(results: Results, document: str) -> pl.DataFrame:

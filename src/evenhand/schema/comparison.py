@@ -82,7 +82,7 @@ class Edition:
     """With the columns of COMPARED_FLAGS from `rule` on, and those that only matching needs."""
     skipped: int = 0
     is_corrected: bool = False
-    pictures: tuple[int, int] = (0, 0)
+    pictures: tuple[int, int, int] = (0, 0, 0)
     """How many it has, and how many of them are coded."""
 
 

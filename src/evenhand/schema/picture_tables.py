@@ -10,7 +10,8 @@ from evenhand.schema.chunks import streamed
 
 PICTURES = pl.Schema(
     dict.fromkeys(("picture", "document", "page", "caption", "chapter", "heading"), pl.String)
-    | dict.fromkeys(("coding", "first_coding", "second_coding", "left_out", "problem"), pl.String)
+    | dict.fromkeys(("coding", "first_coding", "second_coding", "carried_from"), pl.String)
+    | dict.fromkeys(("left_out", "problem"), pl.String)
     | dict.fromkeys(("start", "position"), pl.Int64)
     | dict.fromkeys(("left", "top", "right", "bottom"), pl.Float64)
     | {"look": pl.String, "found_as": pl.String, "number": pl.Int64, "settled": pl.Boolean}
@@ -49,6 +50,8 @@ class Coverage(NamedTuple):
 
     pictures: int
     coded: int
+    carried: int
+    """Coded as a picture of another edition was, which looks alike but not the same."""
     crowds: int
     left_out: int
 
@@ -68,6 +71,11 @@ class WithPictures:
 
     @cached_property
     def coverage(self) -> Coverage:
-        offered = self.every_picture.filter(pl.col("left_out").is_null())["coding"]
-        crowds = int(offered.str.ends_with("crowd").sum())
-        return Coverage(len(offered), offered.count(), crowds, self.every_picture.height - len(offered))
+        offered = self.every_picture.filter(pl.col("left_out").is_null())
+        return Coverage(
+            offered.height,
+            offered["coding"].count(),
+            offered["carried_from"].count(),
+            int(offered["coding"].str.ends_with("crowd").sum()),
+            self.every_picture.height - offered.height,
+        )

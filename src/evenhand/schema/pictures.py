@@ -63,6 +63,8 @@ class FoundPicture:
     """Of its page in a PDF, counted from 1."""
     box: Box | None = None
     """In shares of that page's width and height."""
+    crop: Box | None = None
+    """The part of a linked image that is shown, in shares of it."""
 
 
 @dataclass(frozen=True)

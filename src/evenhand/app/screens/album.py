@@ -100,8 +100,9 @@ def bring_in() -> ResponseReturnValue:
             rows = desk().audit.album.codings_in(path, action)
         except EvenhandError as error:
             raise EvenhandError(str(error).replace(str(path), path.name)) from error
-    matched = desk().amend(rows).corrections.tail(len(rows))["matched"]
+    added, removed = desk().audit.album.amendment(rows)
+    matched = desk().amend(added, removed).corrections.tail(len(rows))["matched"]
     if rows and not matched.any():
-        desk().amend(remove=rows)
+        desk().amend(removed, added)
         raise EvenhandError("none of those codings is of a picture in this book, so nothing has changed.")
     return redirect(url_for("album.share", taken=matched.sum(), missed=(~matched).sum()), 303)

@@ -36,21 +36,28 @@ def distinct(desk: Desk) -> pl.DataFrame:
 
 @blueprint.get("/pictures")
 def show() -> str:
-    """`at` names a picture. With `after`, it is the next that is left to do."""
-    album, is_settling = desk().audit.album, "settle" in request.args
-    pictures = distinct(desk())
-    left = (
-        album.differences.with_columns(times=1)
-        if is_settling
-        else pictures.filter(pl.col("coding").is_null())
-    )
-    rows = (left if is_settling else pictures).to_dicts()
+    """`at` names a picture. With `after`, it is the next that is left in the `task`."""
+    album, pictures = desk().audit.album, distinct(desk())
+    queues = {
+        "code": pictures.filter(pl.col("coding").is_null()),
+        "check": pictures.drop_nulls("carried_from"),
+        "settle": album.differences.with_columns(times=1),
+    }
+    task = request.args["task"] if request.args.get("task") in queues else "code"
+    left = queues[task]
+    rows = (pictures if task == "code" else left).to_dicts()
     after = request.args.get("after", -1, type=int)
     asked = [row for row in rows if row["look"] == request.args.get("at")]
     picture = next(
         iter(asked or left.filter(pl.col("number") >= after).to_dicts() or left.head(1).to_dicts()), None
     )
-    context = {"total": pictures.height, "left": left.height, "is_settling": is_settling, "album": album}
+    context = {
+        "total": len(rows),
+        "left": left.height,
+        "carried": queues["check"].height,
+        "task": task,
+        "album": album,
+    }
     if picture is None:
         return render("pictures.html", picture=None, **context)
     index = rows.index(picture)
@@ -63,7 +70,7 @@ def show() -> str:
         figures=album.figures(picture["coding"]) if picture["coding"] else [],
         last=made["value"].last(),
         paragraphs=list(_text_beside(desk().derived(Book), picture)),
-        then=url_for("pictures.show", after=picture["number"], settle=1 if is_settling else None),
+        then=url_for("pictures.show", after=picture["number"], task=task),
         **context,
     )
 
@@ -72,7 +79,9 @@ def show() -> str:
 def code() -> ResponseReturnValue:
     form = request.form
     action = "picture-settled" if form.get("settles") else "picture"
-    return decide([{"action": action, "target": form["look"], "value": form["value"]}])
+    return decide(
+        *desk().audit.album.amendment([{"action": action, "target": form["look"], "value": form["value"]}])
+    )
 
 
 @blueprint.get("/pictures/image/<picture>")

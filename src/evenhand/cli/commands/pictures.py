@@ -36,7 +36,7 @@ def command(
     audit = review.audit
     rows = [row for action, file in given.items() if file for row in audit.album.codings_in(file, action)]
     if any(given.values()):
-        audit = review.amend(rows)
+        audit = review.amend(*audit.album.amendment(rows))
         review.save()
         console.show(audit, folder)
     if output or not any(given.values()):

@@ -11,6 +11,7 @@ from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Element, Walker, name_of, parse_html, text_of
 from evenhand.reading.package import Package, resolve
 from evenhand.reading.pictures import linked
+from evenhand.reading.pictures.backgrounds import mark_backgrounds
 from evenhand.reading.source import MAX_TEXT_BYTES, Source, Unreadable, check_size, damaged, suffix_of
 from evenhand.schema.documents import LeftOut, Skipped
 from evenhand.schema.settings import Settings
@@ -65,6 +66,8 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
             yield Skipped(source.path, f"lacks its part {file or '(unnamed)'}; export the book again")
             continue
         root = _parse(source, package, file)
+        if settings.pictures:
+            mark_backgrounds(root, package, file)
         before = len(walker.blocks)
         _point_to(walker, links[file])
         kind = landmarks.get(file, "body")

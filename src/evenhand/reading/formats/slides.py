@@ -7,6 +7,7 @@ from evenhand.reading.blocks import RUNNING, Block, Holder, clean
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Element, describes_picture, name_of
 from evenhand.reading.office import OfficeFile, image_link, qn, take, untaken
+from evenhand.reading.pictures.crops import crop_of
 from evenhand.reading.pictures.linked import in_package, with_images
 from evenhand.reading.pictures.marking import marker
 from evenhand.reading.rejoining import runs_on
@@ -66,7 +67,7 @@ def _pictures(slide: Element, images: dict[str, str]) -> Iterator[Block]:
         )
         if not is_unseen and (link := image_link(image, images)):
             alt_text = about[0].get("descr", "") if about else ""
-            yield marker(link, alt_text if describes_picture(alt_text) else "")
+            yield marker(link, alt_text if describes_picture(alt_text) else "", crop=crop_of(image))
 
 
 def _shapes(container: Element, kind: str) -> Iterator[Block]:

@@ -9,6 +9,7 @@ from evenhand.reading.blocks import Block, Holder, clean, is_note_mark
 from evenhand.reading.compose import Result, compose
 from evenhand.reading.markup import Element, describes_picture, name_of, text_of
 from evenhand.reading.office import OfficeFile, image_link, qn, take, untaken
+from evenhand.reading.pictures.crops import crop_of
 from evenhand.reading.pictures.linked import in_package, with_images
 from evenhand.reading.pictures.marking import marker
 from evenhand.reading.rejoining import runs_on
@@ -194,7 +195,7 @@ class _Reader:
             return []
         about = above.get("drawing", image).find(".//{*}docPr")
         alt_text = above.get("shape", image).get("alt", "") if about is None else about.get("descr", "")
-        return [marker(link, alt_text if describes_picture(alt_text) else "", self._label())]
+        return [marker(link, alt_text if describes_picture(alt_text) else "", self._label(), crop_of(image))]
 
     def _style(self, element: Element, path: str) -> _Style:
         return self._styles.get(_value(element, path), _Style())

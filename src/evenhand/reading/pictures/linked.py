@@ -18,7 +18,7 @@ from evenhand.reading.files import File, on_disk
 from evenhand.reading.package import Package, resolve
 from evenhand.reading.source import Unreadable, check_memory
 from evenhand.schema.documents import Document, Skipped
-from evenhand.schema.pictures import FoundPicture
+from evenhand.schema.pictures import Box, FoundPicture
 from evenhand.schema.settings import Settings
 
 Load = Callable[[Document, str], bytes | None]
@@ -90,26 +90,26 @@ def with_images(results: Iterable[Result], load: Load, settings: Settings) -> It
 
 
 def _looked_at(document: Document, load: Load) -> Iterator[Result]:
-    uses = Counter(picture.link for picture in document.pictures)
-    seen = {link: _image(document, link, load, count) for link, count in uses.items()}
+    uses = Counter((picture.link, picture.crop) for picture in document.pictures)
+    seen = {shown: _image(document, *shown, load, count) for shown, count in uses.items()}
     found = (
         replace(
-            seen[it.link],
+            seen[it.link, it.crop],
             caption=it.caption,
             page=it.page,
             start=it.start,
-            left_out=it.left_out or seen[it.link].left_out,
+            left_out=it.left_out or seen[it.link, it.crop].left_out,
         )
         for it in document.pictures
     )
     yield replace(document, pictures=tuple(found))
-    for link, image in seen.items():
+    for (link, _), image in seen.items():
         if image.problem and "over the limit" in image.problem:
             name = "" if link.startswith("data:") else f", {posixpath.basename(link)},"
             yield Skipped(document.source, f"has an image{name} that {image.problem}; save it smaller")
 
 
-def _image(document: Document, link: str, load: Load, uses: int) -> FoundPicture:
+def _image(document: Document, link: str, crop: Box | None, load: Load, uses: int) -> FoundPicture:
     from evenhand.storage.images import look_of_bytes
 
     data = None
@@ -123,7 +123,7 @@ def _image(document: Document, link: str, load: Load, uses: int) -> FoundPicture
         if _SVG.search(data[:2_000]) and len(data) <= _MOST_SVG_BYTES:
             left_out = pictures.REPEATED if uses >= pictures.FEWEST_REPEATS else None
             return FoundPicture(look=look_of_bytes(data), thumbnail=data, left_out=left_out)
-        return _decoded(data, uses)
+        return _decoded(data, crop, uses)
     except Unreadable as error:
         return FoundPicture(
             look=look_of_bytes(data or link.encode(errors="replace")),
@@ -142,7 +142,7 @@ def _inline(link: str) -> bytes:
         raise Unreadable("is damaged") from None
 
 
-def _decoded(data: bytes, uses: int) -> FoundPicture:
+def _decoded(data: bytes, crop: Box | None, uses: int) -> FoundPicture:
     from PIL import Image, ImageOps
 
     from evenhand.storage import images
@@ -153,8 +153,12 @@ def _decoded(data: bytes, uses: int) -> FoundPicture:
             size = image.size
             if problem := pictures.too_large(*size):
                 raise Unreadable(problem)
-            image.draft("RGB", (images.THUMBNAIL_PIXELS // 2,) * 2)
+            if crop is None:
+                image.draft("RGB", (images.THUMBNAIL_PIXELS // 2,) * 2)
             image = ImageOps.exif_transpose(image)
+            if crop:
+                image = images.cut_out(image, crop.scaled(*image.size))
+                size = image.size
             if image.has_transparency_data:
                 paper = Image.new("RGBA", image.size, "white")
                 image = Image.alpha_composite(paper, image.convert("RGBA"))

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import islice
 
 from evenhand.reading.blocks import CAPTION, NEVER_READ, Block, clean
-from evenhand.schema.pictures import FoundPicture
+from evenhand.schema.pictures import Box, FoundPicture
 
 
-def marker(link: str, caption: str = "", page: str | None = None) -> Block:
-    return Block("", page=page, pictures=(FoundPicture(link, clean(caption) or None),))
+def marker(link: str, caption: str = "", page: str | None = None, crop: Box | None = None) -> Block:
+    return Block("", page=page, pictures=(FoundPicture(link, clean(caption) or None, crop=crop),))
 
 
 def tie_to_text(blocks: Iterable[Block]) -> list[Block]:

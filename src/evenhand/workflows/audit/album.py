@@ -19,6 +19,8 @@ from evenhand.storage import folders
 from evenhand.storage.thumbnails import images_of
 from evenhand.workflows.audit import measuring
 
+Cells = dict[str, str]
+
 _AGREEMENT = {"aspect": pl.String, "pictures": pl.Int64, "agreed": pl.Int64, "kappa": pl.Float64}
 
 
@@ -75,11 +77,11 @@ class Album:
         view = self._results.thumbnails.filter(document=document, position=position)
         return next(iter(streamed(view.select("image"))["image"]), None)
 
-    def region(self, document: str, position: int, box: Sequence[float]) -> dict[str, str]:
+    def region(self, document: str, position: int, box: Sequence[float]) -> Cells:
         """The row that adds a picture: its left, top, right and bottom, as shares of one of `pages`."""
         return asdict(review.region_row(self._results, document, position, Box(*box)))
 
-    def codings_in(self, file: PathLike, action: str = codings.CODE) -> list[dict[str, str]]:
+    def codings_in(self, file: PathLike, action: str = codings.CODE) -> list[Cells]:
         """The codings of a filled-in sheet or a corrections file, as rows with this action."""
         rows = [row for _, row in measuring.read_corrections(as_path(file))]
         rows = [row for row in rows if row.action in codings.ACTIONS]
@@ -89,7 +91,7 @@ class Album:
             own = (row for row in rows if row.action == codings.CODE and row.value != codings.BRING_BACK)
             rows = [replace(row, action=action) for row in own]
         # A sheet comes back with the codings that it was written with, and those are no news.
-        known = self._results.every_picture.drop_nulls("coding")
+        known = self._results.every_picture.drop_nulls("coding").filter(pl.col("carried_from").is_null())
         if action == codings.SETTLED:
             known = known.join(self.differences, on="look", how="anti")
         last = {row.target: row.value for row in rows if row.action == action}
@@ -99,6 +101,15 @@ class Album:
             for row in rows
             if action == codings.SECOND or row.action != action or row.target not in same
         ]
+
+    def amendment(self, rows: Sequence[Cells]) -> tuple[list[Cells], list[Cells]]:
+        """What to add and remove for these rows. A picture that they code takes over what it inherited."""
+        coded = {row["target"] for row in rows if row["action"] != codings.SECOND}
+        carried = self._results.every_picture.drop_nulls("carried_from").select("carried_from", "look")
+        heirs = {old: new for old, new in carried.rows() if new in coded}
+        old = [row for _, row in measuring.rows_of(self._results) if row.target in heirs]
+        renewed = [asdict(replace(row, target=heirs[row.target])) for row in old]
+        return [*(row for row in renewed if row not in rows), *rows], [asdict(row) for row in old]
 
     def write_sheet(self, file: PathLike, *, blank: bool = False) -> None:
         """Write an Excel workbook with a row and a thumbnail a picture and, unless `blank`, the codings."""
@@ -112,7 +123,9 @@ class Album:
         if blank:
             was_offered = pl.col("coding").eq_missing(codings.NOT_A_PICTURE)
             pictures = pictures.with_columns(
-                coding=None, left_out=pl.when(was_offered).then("found_as").otherwise("left_out")
+                coding=None,
+                carried_from=None,
+                left_out=pl.when(was_offered).then("found_as").otherwise("left_out"),
             )
         with folders.explained(path.parent):
             write_coding_sheet(pictures, self._results.thumbnails, self.activities, path)

@@ -58,7 +58,7 @@ def text_edition(results: Results, name: str) -> Edition:
         _flags(results),
         len(results.skipped),
         is_corrected=results.corrections is not None,
-        pictures=results.coverage[:2],
+        pictures=results.coverage[:3],
     )
 
 
@@ -79,10 +79,15 @@ def unlikeness(first: Edition, later: Edition) -> Iterator[str]:
         corrected, other = (first, later) if first.is_corrected else (later, first)
         yield f"{corrected.name} has corrections and {other.name} has none. `evenhand report` adds them."
     for edition in (first, later):
-        found, coded = edition.pictures
+        found, coded, carried = edition.pictures
         if coded < found:
             lack = "so figures in pictures are not compared" if not coded else "and only those are compared"
             yield f"{edition.name} has {coded:,} of its {plural(found, 'picture')} coded, {lack}."
+        if carried:
+            yield (
+                f"{edition.name} has {plural(carried, 'picture')} whose coding was carried over and not "
+                "checked, so a redrawn figure may count as it was."
+            )
         if edition.skipped:
             yield f"{edition.name} skipped some of its input, which is missing from this comparison too."
 
