@@ -23,6 +23,12 @@ def test_a_small_input_stays_in_this_process_and_a_pool_does_not():
     assert os.getpid() not in run(lambda _: os.getpid(), 2).values()
 
 
+def test_even_two_jobs_that_may_crash_are_kept_out_of_this_process():
+    jobs = [letter * execution.BATCH_CHARACTERS for letter in "ab"]
+    finished = execution.run(lambda _: os.getpid(), jobs, sum(map(len, jobs)), Workers(), may_crash=True)
+    assert [process != os.getpid() for _, process in finished] == [True, True]
+
+
 def test_jobs_are_taken_only_as_workers_come_free():
     taken = []
     jobs = (taken.append(number) or "x" * execution.BATCH_CHARACTERS for number in range(1000))

@@ -3,7 +3,7 @@ import textwrap
 
 import pypdfium2
 import pytest
-from PIL import Image, ImageFilter
+from PIL import Image, ImageChops, ImageFilter
 from reportlab.pdfgen.canvas import Canvas
 
 import evenhand
@@ -79,6 +79,17 @@ def test_an_audit_names_its_scans_and_reads_them_once(files, page):
     assert [("Reading scanned pages", 2, 2) in seen for seen in steps] == [True, False]
     report = (files.folder / "out/report.html").read_text(encoding="utf-8")
     assert "Pages 1-2 read by OCR; low confidence on page 2" in report
+
+
+@needs_tesseract
+@pytest.mark.parametrize("turn", [0, 90, 180, 270])
+def test_a_comment_is_put_on_the_scanned_word(files, page, turn):
+    audit = evenhand.audit(files.write("a.pdf", scanned(page.rotate(turn, expand=True))), workers=1)
+    (path,) = audit.export(files.folder / "copies")["path"]
+    image = pypdfium2.PdfDocument(path)[0].render().to_pil().convert("RGB").rotate(-turn, expand=True)
+    red, _, blue = image.split()
+    left, top, right, bottom = ImageChops.subtract(red, blue, offset=-50).getbbox()
+    assert 58 < left < 68 and 100 < right < 112 and 114 < top < 128 and bottom < 140  # "fireman"
 
 
 def test_without_tesseract_one_message_says_how_to_install_it(files, page, monkeypatch):

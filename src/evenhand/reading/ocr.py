@@ -24,6 +24,8 @@ HOW_TO_INSTALL = (
     "install Tesseract with its English data (Windows: winget install UB-Mannheim.TesseractOCR; "
     "macOS: brew install tesseract; Debian or Ubuntu: sudo apt install tesseract-ocr)"
 )
+EDITION = 2
+"""Of what `recognise` gives. Raise it to have the pages that are kept read again."""
 _SECONDS_A_PAGE = 600
 _GROUND_STEP, _GROUND_REACH = 8, 5
 """The ground under a letter is the median of every eighth pixel, five of them each way."""
@@ -98,16 +100,17 @@ def recognise(picture: Picture) -> bytes:
 
     pixels = numpy.frombuffer(zlib.decompress(picture.pixels), "uint8").reshape(picture.height, picture.width)
     pixels = _on_white(pixels)
-    lines = _lines(pixels)
+    lines, turned = _lines(pixels), 0
     if _sure_words(lines) < sum(len(line.words) for line in lines) / 3 and (turns := _quarter_turns(pixels)):
-        lines = max(lines, _lines(numpy.rot90(pixels, -turns)), key=_sure_words)
-    return json.dumps(lines).encode()
+        upright = _lines(numpy.rot90(pixels, -turns))
+        lines, turned = (upright, turns) if _sure_words(upright) > _sure_words(lines) else (lines, 0)
+    return json.dumps([turned, lines]).encode()
 
 
-def lines_in(recognised: bytes) -> list[TextLine]:
-    return [
-        TextLine._make([*setting, [*map(Word._make, words)]]) for *setting, words in json.loads(recognised)
-    ]
+def lines_in(recognised: bytes) -> tuple[list[TextLine], int]:
+    """With the quarter turns, clockwise, that the page was given before it was read."""
+    turns, lines = json.loads(recognised)
+    return [TextLine._make([*setting, [*map(Word._make, words)]]) for *setting, words in lines], turns
 
 
 def _on_white(pixels: "NDArray[uint8]") -> "NDArray[uint8]":

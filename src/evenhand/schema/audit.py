@@ -42,6 +42,12 @@ SECTIONS = pl.Schema(
 """Every document has at least one section, and each position in its text belongs to the last one
 that starts at or before it."""
 
+SCANNED_WORDS = pl.Schema(
+    {"document": pl.String, "page": pl.Int64, "text": pl.String}
+    | dict.fromkeys(("left", "bottom", "right", "top"), pl.Float64)
+)
+"""A `ScannedWord` after its document."""
+
 
 def metadata_name(field: str) -> str:
     """The column of the documents table that holds a user's field: their "source" is "record_source"."""
@@ -79,6 +85,7 @@ class Labels(WithPictures):
     skipped: list[Skipped]
     left_out: list[LeftOut]
     recognised: Sequence[Recognised] = ()
+    scanned_words: pl.LazyFrame = field(default_factory=lambda: pl.LazyFrame(schema=SCANNED_WORDS))
     unmatched: Sequence[Unmatched] = ()
     turns: pl.LazyFrame = field(default_factory=no_turns)
 
@@ -108,6 +115,7 @@ class Results(WithPictures):
     """The working folder of the run. A document's file was at `Path(base, source)`."""
     corrections: Corrections | None = None
     recognised: Sequence[Recognised] = ()
+    scanned_words: pl.LazyFrame = field(default_factory=lambda: pl.LazyFrame(schema=SCANNED_WORDS))
     unmatched: Sequence[Unmatched] = ()
     by_book: pl.LazyFrame = field(default_factory=lambda: pl.LazyFrame(schema=BY_BOOK))
     keep: object = None

@@ -69,12 +69,24 @@ class SharedPassage(NamedTuple):
     text: str
 
 
+class ScannedWord(NamedTuple):
+    """Where OCR found a word, in the PDF's own coordinates, on a page that is counted from 1."""
+
+    page: int
+    text: str
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+
 class ScannedPage(NamedTuple):
     """A page that OCR read, in whole or in part."""
 
     label: str
     confidence: int
     """Tesseract's own, from 0 to 100, as the mean of the page's letters."""
+    words: tuple[ScannedWord, ...] = ()
 
 
 class Anchor(NamedTuple):

@@ -9,7 +9,7 @@ import polars as pl
 from pydantic import TypeAdapter, ValidationError
 
 from evenhand.schema import chunks
-from evenhand.schema.audit import DOCUMENTS, SECTIONS, Description, Results
+from evenhand.schema.audit import DOCUMENTS, SCANNED_WORDS, SECTIONS, Description, Results
 from evenhand.schema.corrections import Change, Correction, Corrections, Outcome
 from evenhand.schema.documents import LeftOut, Recognised, Skipped, Unmatched
 from evenhand.schema.errors import EvenhandError
@@ -26,6 +26,7 @@ KIND = "audit"
 TABLES = {
     "documents": Layout(DOCUMENTS, added_after="words"),
     "sections": Layout(SECTIONS, added_after="words"),
+    "scanned_words": Layout(SCANNED_WORDS, added_after="top", is_optional=True),
     "mentions": Layout(MENTIONS, added_after="joined_to"),
     "flags": Layout(DECIDED_FLAGS, added_after="sentence_end", defaults=ADDED_TO_FLAGS),
     "turns": Layout(TURNS, added_after="speaker_start", is_optional=True),

@@ -1,6 +1,7 @@
 """Finds an audit's Word and PDF sources, and writes a commented copy of each."""
 
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from evenhand.report.filters import writable
 from evenhand.report.passages import Excerpts, Row, located
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import height
+from evenhand.schema.documents import ScannedWord
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.paths import whereabouts
 from evenhand.storage.folders import unused_path
@@ -50,12 +52,20 @@ def write_commented_copies(results: Results, folder: Path, source: Path | None =
         )
         for name, file in chunk.documents.filter(is_wanted).select("document", "source").iter_rows():
             original = whereabouts(file, results.base, source)
-            copies.append(_copy(file, chunk.texts[name], flags.get(name, []), original, excerpts, folder))
+            scanned = results.scanned_words.filter(document=name).drop("document")
+            text, its_flags = chunk.texts[name], flags.get(name, [])
+            copies.append(_copy(file, text, its_flags, scanned, original, excerpts, folder))
     return copies
 
 
 def _copy(
-    name: str, text: str, flags: list[Row], original: Path, excerpts: Excerpts, folder: Path
+    name: str,
+    text: str,
+    flags: list[Row],
+    scanned: pl.LazyFrame,
+    original: Path,
+    excerpts: Excerpts,
+    folder: Path,
 ) -> CommentedCopy:
     if not flags:
         return CommentedCopy(name, None)
@@ -66,8 +76,10 @@ def _copy(
         return CommentedCopy(name, None, problem=problem)
     comments = [Comment(flag["start"], flag["end"], _comment(flag, text)) for flag in flags]
     module = import_module(f"{__package__}.{_MODULES[Path(name).suffix.lower()]}")
+    words = [ScannedWord(*row) for row in scanned.collect().iter_rows()]
+    add_comments = partial(module.add_comments, scanned=words) if words else module.add_comments
     try:
-        content, placed = module.add_comments(original.read_bytes(), text, comments)
+        content, placed = add_comments(original.read_bytes(), text, comments)
     except Exception as error:  # A damaged file fails in whatever way its parser happens to.
         problem = f"{original} could not be opened ({error}). Give the file that was audited with --source."
         return CommentedCopy(name, None, problem=problem)

@@ -5,20 +5,28 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import closing
 from io import BytesIO
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from evenhand.report.comments.anchoring import AUTHOR, Comment, anchor
+from evenhand.schema.documents import ScannedWord
 
+Box = tuple[float, float, float, float]
 _YELLOW = (255, 226, 102, 255)
 
 
-def add_comments(original: bytes, audited: str, comments: Sequence[Comment]) -> tuple[bytes, list[bool]]:
+def add_comments(
+    original: bytes, audited: str, comments: Sequence[Comment], scanned: Sequence[ScannedWord] = ()
+) -> tuple[bytes, list[bool]]:
     """The commented file, and whether each comment was placed."""
     with closing(pdfium.PdfDocument(original)) as pdf:
-        texts = [_characters(page) for page in pdf]
+        words = {page - 1: list(group) for page, group in groupby(scanned, key=lambda word: word.page)}
+        texts = [
+            " ".join(word.text for word in words[number]) if number in words else _characters(pdf[number])
+            for number in range(len(pdf))
+        ]
         starts = list(accumulate(map(len, texts), initial=0))
         placed = []
         for comment, span in zip(comments, anchor(comments, audited, "".join(texts)), strict=True):
@@ -29,7 +37,8 @@ def add_comments(original: bytes, audited: str, comments: Sequence[Comment]) -> 
             # An annotation belongs to one page, so a flag that runs on is marked where it starts.
             length = min(span[1], starts[number + 1]) - span[0]
             with closing(pdf[number]) as page:
-                placed.append(_highlight(page, span[0] - starts[number], length, comment.text))
+                boxes = _boxes(page, words.get(number), span[0] - starts[number], length)
+                placed.append(_highlight(page, boxes, comment.text))
         copy = BytesIO()
         pdf.save(copy)
     return copy.getvalue(), placed
@@ -43,9 +52,19 @@ def _characters(page: pdfium.PdfPage) -> str:
         return "".join(chr(code) if code <= 0x10FFFF else " " for code in codes)
 
 
-def _highlight(page: pdfium.PdfPage, start: int, length: int, note: str) -> bool:
-    text = page.get_textpage()
-    boxes = [text.get_rect(index) for index in range(text.count_rects(start, length))]
+def _boxes(page: pdfium.PdfPage, scanned: Sequence[ScannedWord] | None, start: int, length: int) -> list[Box]:
+    if scanned is None:
+        text = page.get_textpage()
+        return [text.get_rect(index) for index in range(text.count_rects(start, length))]
+    ends = accumulate(len(word.text) + 1 for word in scanned)
+    return [
+        (word.left, word.bottom, word.right, word.top)
+        for word, end in zip(scanned, ends, strict=True)
+        if start < end - 1 < start + length + len(word.text)
+    ]
+
+
+def _highlight(page: pdfium.PdfPage, boxes: Sequence[Box], note: str) -> bool:
     if not boxes:
         return False
     annotation = raw.FPDFPage_CreateAnnot(page, raw.FPDF_ANNOT_HIGHLIGHT)

@@ -10,7 +10,7 @@ import polars as pl
 
 from evenhand.english import assets
 from evenhand.people.stitching import stitched
-from evenhand.schema.audit import DOCUMENTS, SECTIONS, Labels, metadata_name
+from evenhand.schema.audit import DOCUMENTS, SCANNED_WORDS, SECTIONS, Labels, metadata_name
 from evenhand.schema.documents import Document, Section, Skipped
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.mention_columns import FLAGS, MENTIONS, TURNS
@@ -48,6 +48,7 @@ def assemble(intake: Intake, kept: KeptLabels, failures: Mapping[bytes, str], fo
         assets.versions(),
         documents=tables.documents.scan(),
         sections=tables.sections.scan(),
+        scanned_words=tables.scanned_words.scan(),
         mentions=tables.mentions.scan(),
         flags=tables.flags.scan().with_columns(decision=pl.lit(None, pl.String)),
         turns=tables.turns.scan(),
@@ -67,6 +68,7 @@ class _Tables:
         self._fields, self._passages = fields, passages
         self.documents = _Table(folder / "documents", documents_schema(fields))
         self.sections = _Table(folder / "sections", SECTIONS)
+        self.scanned_words = _Table(folder / "scanned_words", SCANNED_WORDS)
         self.mentions = _Table(folder / "mentions", MENTIONS)
         self.flags = _Table(folder / "flags", FLAGS)
         self.turns = _Table(folder / "turns", TURNS)
@@ -97,6 +99,8 @@ class _Tables:
             self.sections.add((document.id, *_SECTION_FIELDS(section), *size))
         for name, picture, weight in self._picture_rows.of(document):
             self.pictures[name].add(picture, weight)
+        for word in (word for page in document.scanned for word in page.words):
+            self.scanned_words.add((document.id, *word))
         places = [(planned.offset, planned.segment.lead_in) for planned in plan]
         lead_in = [it for it in labels(0).mentions if it.start < places[0][1]] if document.passage else []
         mentions = stitched(document.id, places, lambda number: labels(number).mentions)

@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 import tempfile
+import threading
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -28,6 +29,8 @@ _LARGEST_SENT_BYTES = 100_000_000
 _LIGHT_FILES_A_BATCH = 200
 _BYTES_A_CHARACTER = 100
 """Reading so many bytes takes about as long as labelling one character."""
+_ONE_AT_A_TIME = threading.Lock()
+"""A Dask worker may have several threads, and PDFium allows only one."""
 
 
 @dataclass
@@ -76,7 +79,7 @@ class _Job:
 
         if _build(self.book.module) != self.build:
             raise EvenhandError(execution.OTHER_VERSION)
-        with suppress(_TooManyScans):
+        with _ONE_AT_A_TIME, suppress(_TooManyScans):
             return self.read(recognise)
         return None
 

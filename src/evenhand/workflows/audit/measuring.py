@@ -60,6 +60,7 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
         skipped=labels.skipped,
         left_out=labels.left_out,
         recognised=labels.recognised,
+        scanned_words=space.keep(labels.scanned_words),
         unmatched=labels.unmatched,
         base=storable(str(Path.cwd())),
         keep=space,

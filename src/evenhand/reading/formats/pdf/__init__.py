@@ -69,7 +69,9 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
     for index, paragraph in enumerate(paragraphs):
         blocks += [*bookmarks[index], *blocks_of(paragraph, pages, vocabulary)]
     scanned = tuple(
-        ScannedPage(page.label, round(page.confidence)) for page in pages if page.confidence is not None
+        ScannedPage(page.label, round(page.confidence), page.scanned_words)
+        for page in pages
+        if page.confidence is not None
     )
     for result in compose(source, blocks, settings, by_outline=True):
         if isinstance(result, Document):

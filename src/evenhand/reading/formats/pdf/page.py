@@ -15,6 +15,7 @@ import pypdfium2.raw as pdfium
 from evenhand.reading.blocks import count_words
 from evenhand.reading.formats.pdf.lines import Line, turned
 from evenhand.reading.formats.pdf.text_layer import lines_of
+from evenhand.schema.documents import ScannedWord
 
 _UNMAPPED = re.compile(r"[\x01-\x08\x0e-\x1b\ue000-\uf8ff\ufffd]")
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "`": "\u0300", "ˆ": "\u0302", "˜": "\u0303", "¸": "\u0327"}
@@ -42,6 +43,7 @@ class Page:
     """The direction in which most of the text runs, in whose frame all of the page is measured."""
     confidence: float | None = None
     """From 0 to 100, on a page that was read by OCR."""
+    scanned_words: tuple[ScannedWord, ...] = ()
     words_outside: int = 0
     """A printer's slug, or the facing page of a spread, lies outside the trimmed page."""
 

@@ -16,10 +16,10 @@ import numpy
 
 from evenhand.reading import ocr
 from evenhand.reading.formats.pdf.furniture import remove_furniture
-from evenhand.reading.formats.pdf.lines import Line, merged, runs_of
+from evenhand.reading.formats.pdf.lines import Line, merged, runs_of, turned
 from evenhand.reading.formats.pdf.page import Page, usual_type
 from evenhand.reading.source import Source, Unreadable
-from evenhand.schema.documents import LOW_CONFIDENCE, LeftOut, Skipped, list_ranges
+from evenhand.schema.documents import LOW_CONFIDENCE, LeftOut, ScannedWord, Skipped, list_ranges
 from evenhand.schema.settings import Settings
 
 _DOTS_AN_INCH = 220
@@ -79,11 +79,12 @@ def read_scans(
 
 def _read(source: Source, document: Any, pages: Sequence[Page], lacking: _Lacking) -> None:
     scanned = []
-    for index, lines in _recognised(source, document, pages, sorted(lacking.bare | lacking.garbled)):
+    for index, lines, turns in _recognised(source, document, pages, sorted(lacking.bare | lacking.garbled)):
         page = pages[index]
         is_whole = index in lacking.bare or page.is_broken
         noise = _add(page, lines, is_whole)
         if page.confidence is not None:
+            page.scanned_words = tuple(_positions(page, index, lines, turns))
             lacking.bare.discard(index)
             lacking.garbled.discard(index)
             scanned += page.lines if is_whole else []
@@ -147,7 +148,7 @@ def _longest_side(page: Page) -> float:
 
 def _recognised(
     source: Source, document: Any, pages: Sequence[Page], indexes: Sequence[int]
-) -> Iterator[tuple[int, list[ocr.TextLine]]]:
+) -> Iterator[tuple[int, list[ocr.TextLine], int]]:
     def draw(index: int) -> ocr.Picture:
         page = pages[index]
         pixels = _drawn(document, index, page.angle, _scale(page) * _longest_side(page))
@@ -156,14 +157,14 @@ def _recognised(
     file = blake2b(source.data).hexdigest()
     keys = {
         blake2b(
-            repr((file, index, ocr.version(), _scale(pages[index]))).encode(), digest_size=16
+            repr((file, index, ocr.version(), ocr.EDITION, _scale(pages[index]))).encode(), digest_size=16
         ).digest(): index
         for index in indexes
         if pages[index].bottom > pages[index].top
     }
     scans = [ocr.Scan(key, partial(draw, index)) for key, index in keys.items()]
     for key, found in (source.recognise or ocr.recognise_one_by_one)(scans):
-        yield keys[key], ocr.lines_in(found)
+        yield keys[key], *ocr.lines_in(found)
 
 
 def _add(page: Page, lines: Sequence[ocr.TextLine], is_whole: bool) -> int:
@@ -230,6 +231,26 @@ def _placed(page: Page, lines: Sequence[ocr.TextLine]) -> Iterator[tuple[Line, i
                 Line(text, left, right, page.top + baseline / scale, max(round(size / scale), 1), page.angle),
                 word.confidence,
             )
+
+
+def _positions(page: Page, index: int, lines: Sequence[ocr.TextLine], turns: int) -> Iterator[ScannedWord]:
+    scale, width, height = _scale(page), page.right - page.left, page.bottom - page.top
+
+    def point(across: float, down: float) -> tuple[float, float]:
+        x, y = across / scale, down / scale
+        x, y = [(x, y), (y, height - x), (width - x, height - y), (width - y, x)][turns]
+        return turned(page.left + x, page.top + y, page.angle)  # Turning is its own inverse.
+
+    for line in filter(_is_legible, map(_without_specks, lines)):
+        for word in line.words:
+            corners = (
+                point(word.left, word.baseline + 0.2 * line.size),
+                point(word.right, word.baseline - 0.8 * line.size),
+            )
+            (left, right), (bottom, top) = (
+                sorted(round(it, 1) for it in axis) for axis in zip(*corners, strict=True)
+            )
+            yield ScannedWord(index + 1, word.text, left, bottom, right, top)
 
 
 def _covers(line: Line, word: Line) -> bool:
