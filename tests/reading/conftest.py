@@ -1,6 +1,8 @@
 import io
 import random
 import re
+import shutil
+import subprocess
 import zipfile
 from dataclasses import dataclass
 
@@ -101,6 +103,21 @@ class Files:
 @pytest.fixture
 def files(tmp_path):
     return Files(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def saved_as(tmp_path_factory):
+    """Has LibreOffice save a copy of a file, beside it."""
+    profile = f"-env:UserInstallation={tmp_path_factory.mktemp('libreoffice').as_uri()}"
+
+    def save(path, suffix):
+        if not shutil.which("soffice"):
+            pytest.skip("needs LibreOffice")
+        command = ["soffice", profile, "--headless", "--convert-to", suffix, path.name]
+        subprocess.run(command, cwd=path.parent, check=True, capture_output=True)
+        return path.with_suffix(f".{suffix}")
+
+    return save
 
 
 @pytest.fixture(scope="session")

@@ -1,27 +1,14 @@
 """The formats that calamine and LibreOffice read."""
 
-import shutil
-import subprocess
-
 import docx
 import openpyxl
 import pytest
 
 from evenhand.reading.formats import converted
 
-needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 
-
-def saved_as(path, suffix, tmp_path_factory):
-    profile = f"-env:UserInstallation={(tmp_path_factory.getbasetemp() / 'libreoffice').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", suffix, path.name]
-    subprocess.run(command, cwd=path.parent, check=True, capture_output=True)
-    return path.with_suffix(f".{suffix}")
-
-
-@needs_libreoffice
 @pytest.mark.parametrize("suffix", ["xls", "ods"])
-def test_a_workbook_reads_the_same_in_an_older_or_open_format(files, tmp_path_factory, suffix):
+def test_a_workbook_reads_the_same_in_an_older_or_open_format(files, saved_as, suffix):
     book = openpyxl.Workbook()
     for row in (
         ["Spring"],
@@ -35,7 +22,7 @@ def test_a_workbook_reads_the_same_in_an_older_or_open_format(files, tmp_path_fa
     drafts = book.create_sheet("Drafts")
     drafts["A1"], drafts["A2"], drafts.sheet_state = "stem", "He sat down.", "hidden"
     book.save(path := files.folder / "a.xlsx")
-    read = files.read_paths(saved_as(path, suffix, tmp_path_factory))
+    read = files.read_paths(saved_as(path, suffix))
     assert read.texts == {"1": "José ran.\n\nWhy?", "2": "She ran far."}
     assert (read.documents[1].metadata["grade"], read.documents[1].locate(0).place) == ("3", "Sheet, row 5")
     assert [(part.kind, part.words) for part in read.left_out] == [
@@ -44,14 +31,13 @@ def test_a_workbook_reads_the_same_in_an_older_or_open_format(files, tmp_path_fa
     ]
 
 
-@needs_libreoffice
 @pytest.mark.parametrize("suffix", ["odt", "rtf", "doc"])
-def test_a_document_reads_the_same_in_an_older_or_open_format(files, tmp_path_factory, suffix):
+def test_a_document_reads_the_same_in_an_older_or_open_format(files, saved_as, suffix):
     document = docx.Document()
     document.add_heading("The Harbour")
     document.add_paragraph("Zoë said, “It’s mine.”").add_run(" Tell him.").font.hidden = True
     document.save(path := files.folder / "a.docx")
-    read = files.read_paths(saved_as(path, suffix, tmp_path_factory))
+    read = files.read_paths(saved_as(path, suffix))
     assert (read.paragraphs, read.chapters) == (["The Harbour", "Zoë said, “It’s mine.”"], ["The Harbour"])
     assert [(part.kind, part.words) for part in read.left_out] == [("hidden text", 2)]
 

@@ -12,11 +12,10 @@ import re
 from itertools import count
 
 import docx
-import openpyxl
 import pptx
 import pytest
+import xlsxwriter
 from docx.oxml import parse_xml
-from openpyxl.comments import Comment
 from reportlab.pdfgen.canvas import Canvas
 
 WORDS_A_SENTENCE = 6
@@ -54,6 +53,11 @@ WORD = [
     f"<w:p><w:r><w:pict><w:txbxContent><w:p>{RUN}</w:p></w:txbxContent></w:pict></w:r></w:p>",
     f"<w:madeUp><w:p>{UNSEEN_RUN}</w:p></w:madeUp>",
     "<w:p/>" * 5,
+]
+RICH_TEXT = [
+    *(rf"\pard {run}\par " for run in ("READ", r"READ\line READ", r"READ {\v LISTED}")),
+    r"\pard READ{\super\chftn{\footnote\pard READ}}\par ",
+    r"\trowd\cellx3000\cellx6000\pard\intbl READ\cell READ\cell\row\pard\par ",
 ]
 MATERIAL = "<material><mattext>READ</mattext></material>"
 QTI_1 = [
@@ -165,16 +169,34 @@ def delimited(make):
 
 
 def workbook(make):
-    book = openpyxl.Workbook()
-    for row in [[make.fill("LISTED")], *make.rows()]:
-        book.active.append(row)
-    book.active["A3"].comment = Comment(make.fill("LISTED"), "")
-    for name, kind in (("More", "READ"), ("Notes", "LISTED"), ("Drafts", "LISTED")):
-        sheet = book.create_sheet(name)
-        for text in ("Wording", make.fill(kind), make.fill(kind)):
-            sheet.append([text])
-    sheet.sheet_state = "hidden"
-    return saved(book)
+    with xlsxwriter.Workbook(stream := io.BytesIO()) as book:
+        items = book.add_worksheet()
+        for number, row in enumerate([[make.fill("LISTED")], *make.rows()]):
+            items.write_row(number, 0, row)
+        items.write_comment("A3", make.fill("LISTED"))
+        for sheet in (items, book.add_worksheet("Passage")):
+            sheet.insert_textbox("B4", make.fill("LISTED"))
+        for name, kind in (("More", "READ"), ("Notes", "LISTED"), ("Drafts", "LISTED")):
+            sheet = book.add_worksheet(name)
+            sheet.write_column("A1", ["Wording", make.fill(kind), make.fill(kind)])
+        sheet.hide()
+    return stream.getvalue()
+
+
+def rich_text(make):
+    return rf"{{\rtf1\ansi{{\footer {make.fill('LISTED')}\par}}{make.joined(RICH_TEXT)}}}"
+
+
+def cartridge(make):
+    return make.files.zipped(
+        {
+            "imsmanifest.xml": "<manifest/>",
+            "quiz.xml": FORMATS["qti-1.xml"](make),
+            "page.html": make.joined(HTML),
+            "topic.xml": make.fill("<topic><title>LISTED</title><text>READ</text></topic>"),
+            "web_resources/handout.docx": word(make),
+        }
+    )
 
 
 def pdf(make):
@@ -183,6 +205,8 @@ def pdf(make):
         for row in range(12):
             canvas.drawString(make.random.choice([50, 70, 320]), 620 - 30 * row, make.fill("READ"))
         canvas.drawString(700, 400, make.fill("LISTED"))  # Beyond the trimmed page.
+        canvas.textAnnotation(make.fill("LISTED"))
+        canvas.acroForm.textfield(value=make.fill("LISTED"), x=50, y=700)
         canvas.rotate(90)
         canvas.drawString(200, -30, make.fill("READ"))
         canvas.showPage()
@@ -200,6 +224,7 @@ FORMATS = {
     "a.pdf": pdf,
     "a.csv": delimited,
     "a.xlsx": workbook,
+    "a.imscc": cartridge,
     "a.json": lambda make: f"[{','.join(make.pieces(list(map(json.dumps, RECORDS))))}]",
     "a.jsonl": lambda make: make.joined(list(map(json.dumps, RECORDS)), "{}\n"),
     "qti-1.xml": lambda make: f"<questestinterop>{make.joined(QTI_1, '<item>{}</item>')}</questestinterop>",
@@ -212,7 +237,18 @@ FORMATS = {
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_word_is_read_once_or_listed(files, name, seed):
     make = Maker(seed, files)
-    read = files.read(name, FORMATS[name](make))
+    assert_nothing_lost(make, files.read(name, FORMATS[name](make)))
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods", "odt", "rtf", "doc"])
+def test_so_is_every_word_of_a_file_that_libreoffice_saved(files, saved_as, suffix):
+    make = Maker(0, files)
+    name, content = ("a.xlsx", workbook) if suffix in ("xls", "ods") else ("a.rtf", rich_text)
+    path = files.write(name, content(make))
+    assert_nothing_lost(make, files.read_paths(path if suffix == "rtf" else saved_as(path, suffix)))
+
+
+def assert_nothing_lost(make, read):
     found = re.findall(r"She gave him the \w+ today\.", "\n".join(read.texts.values()))
     assert sorted(found) == sorted(make.sentences["READ"])
     assert sum(part.words for part in read.left_out) == WORDS_A_SENTENCE * len(make.sentences["LISTED"])

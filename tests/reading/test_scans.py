@@ -1,4 +1,5 @@
 import io
+import subprocess
 import textwrap
 
 import pypdfium2
@@ -13,7 +14,7 @@ needs_tesseract = pytest.mark.skipif(not ocr.version(), reason="Tesseract is not
 STORY = [
     "Asha mended the old boat while her brother slept under the tree. When he woke, she had already "
     "rowed to the island, and their grandmother was waving from the shore.",
-    "The fireman came at noon. He brought a ladder and a basket of bread for the children.",
+    "The manpower of the village came at noon, with a ladder and a basket of bread for the children.",
 ]
 
 
@@ -33,6 +34,13 @@ def scanned(*pages):
     return stream.getvalue()
 
 
+def after_a_printed_page(*pages):
+    mixed, stream = pypdfium2.PdfDocument(printed(STORY)), io.BytesIO()
+    mixed.import_pages(pypdfium2.PdfDocument(scanned(*pages)))
+    mixed.save(stream)
+    return stream.getvalue()
+
+
 @pytest.fixture(scope="module")
 def page():
     image = pypdfium2.PdfDocument(printed(STORY))[0].render(200 / 72).to_pil().convert("L")
@@ -44,7 +52,7 @@ def page():
 def test_a_scan_that_lies_askew_gives_the_printed_text(files, page, turn):
     read = files.read("a.pdf", scanned(Image.radial_gradient("L"), page.rotate(turn)))
     assert read.paragraphs == STORY and not read.skipped
-    assert read.section_of("fireman").page == "2"
+    assert read.section_of("manpower").page == "2"
     assert [(part.kind, part.heading) for part in read.left_out] == [("pictures", "page 1")]
 
 
@@ -89,14 +97,22 @@ def test_a_comment_is_put_on_the_scanned_word(files, page, turn):
     image = pypdfium2.PdfDocument(path)[0].render().to_pil().convert("RGB").rotate(-turn, expand=True)
     red, _, blue = image.split()
     left, top, right, bottom = ImageChops.subtract(red, blue, offset=-50).getbbox()
-    assert 58 < left < 68 and 100 < right < 112 and 114 < top < 128 and bottom < 140  # "fireman"
+    assert 58 < left < 68 and 114 < right < 126 and 114 < top < 128 and bottom < 140  # "manpower"
 
 
 def test_without_tesseract_one_message_says_how_to_install_it(files, page, monkeypatch):
     monkeypatch.setattr(ocr, "version", lambda: None)
     assert "apt install tesseract-ocr" in files.refusal("a.pdf", scanned(page, page))
-    mixed, stream = pypdfium2.PdfDocument(printed(STORY)), io.BytesIO()
-    mixed.import_pages(pypdfium2.PdfDocument(scanned(page, page)))
-    mixed.save(stream)
-    (skipped,) = files.read("a.pdf", stream.getvalue()).skipped
+    (skipped,) = files.read("a.pdf", after_a_printed_page(page, page)).skipped
     assert "pages 2-3 of 3" in skipped.reason and "install Tesseract" in skipped.reason
+
+
+@needs_tesseract
+def test_a_page_is_not_blamed_when_tesseract_stops(files, page, monkeypatch):
+    def killed(_):
+        raise subprocess.CalledProcessError(-9, "tesseract")
+
+    monkeypatch.setattr(ocr, "recognise", killed)
+    assert "Tesseract stopped" in files.refusal("a.pdf", scanned(page))
+    (skipped,) = files.read("a.pdf", after_a_printed_page(page)).skipped
+    assert "page 2, because Tesseract stopped" in skipped.reason

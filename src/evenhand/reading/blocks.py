@@ -22,6 +22,8 @@ _BEFORE_NOTE_NUMBER = re.compile(r"([^\W\d_]{3}|\b(he|He)|[.,;:!?”’\"'])$")
 
 HIDDEN, DELETED, COMMENTS = "hidden text", "tracked deletions", "comments"
 RUNNING = "running heads and page numbers"
+OVER_CELLS = "comments and text boxes"
+"""Of a spreadsheet."""
 NEVER_READ = frozenset(
     (HIDDEN, DELETED, COMMENTS, RUNNING, "charts", "front matter", "notes for scorers", "answer keys")
 )

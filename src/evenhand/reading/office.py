@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from evenhand.reading.blocks import COMMENTS, DELETED, HIDDEN, RUNNING, Block
+from evenhand.reading.blocks import COMMENTS, DELETED, HIDDEN, OVER_CELLS, RUNNING, Block
 from evenhand.reading.markup import Element, name_of, parse_xml
 from evenhand.reading.package import Package, resolve
 from evenhand.reading.source import Source, damaged
@@ -31,7 +31,7 @@ _KIND_OF_PART = {
     "comments": COMMENTS,
     "threadedComment": COMMENTS,
     "chart": "charts",
-    "drawing": "charts",
+    "drawing": OVER_CELLS,
 }
 
 

@@ -72,6 +72,8 @@ class Source:
 
     def decoded(self, is_markup: bool) -> tuple[str, str]:
         """The text as it is, and its encoding."""
+        if not self.data:  # The library would name no encoding.
+            return "", "utf-8"
         stated = self.encoding or (is_markup and EncodingDetector.find_declared_encoding(self.data, True))
         encodings = ["utf-8", _AS_BROWSERS_READ.get(stated, stated) if stated else _WINDOWS]
         # Without a byte-order mark, English in UTF-16 passes for UTF-8.

@@ -8,7 +8,7 @@ from evenhand.reading.blocks import without_surrogates
 from evenhand.reading.books import MOST_LISTED, Book, in_english
 from evenhand.reading.compose import Result
 from evenhand.reading.files import File, in_archive
-from evenhand.reading.formats import ARCHIVES, NO_TEXT, format_named, read_source
+from evenhand.reading.formats import ARCHIVES, NO_TEXT, blaming, format_named, read_source
 from evenhand.reading.formats.lms.package import find_packages, other_documents, read_package
 from evenhand.reading.language import Foreign, OtherLanguage
 from evenhand.reading.package import Package
@@ -59,9 +59,12 @@ class Traversal:
         packages, loose = find_packages(files)
         is_alone = is_alone and not packages
         for package in packages:
-            with within_memory(package.manifest.path):
-                items = in_english(read_package(package, self.settings), self.settings)
-                yield from with_images(items, Beside(list(package.files.values()), True), self.settings)
+            try:
+                with within_memory(package.manifest.path), blaming(format_named(".xml")):
+                    items = in_english(read_package(package, self.settings), self.settings)
+                    yield from with_images(items, Beside(list(package.files.values()), True), self.settings)
+            except Unreadable as error:
+                yield Skipped(package.manifest.path, f"heads a package of which a part {error}")
             loose += other_documents(package)
         beside = Beside(files, bool(packages))
         unknown: defaultdict[tuple[str, str], list[str]] = defaultdict(list)

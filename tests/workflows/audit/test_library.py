@@ -95,6 +95,7 @@ def test_the_tidy_table_agrees_with_the_findings(library, part):
     ("sheet", "cause"),
     [
         ("country\nPeru\n", "no header row has the column file"),
+        ("", "no header row has the column file"),
         ("file,grade\nother.pdf,3\n", "no row names any of the files"),
         ("file,grade\na.txt,3\nA.txt,4\n", "row 2 and row 3 say different things"),
     ],

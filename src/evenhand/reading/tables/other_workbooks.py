@@ -1,17 +1,17 @@
 """XLS and ODS workbooks, through calamine."""
 
 import io
-from collections import Counter
 from collections.abc import Iterator
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from evenhand.reading.blocks import COMMENTS, count_words
+from evenhand.reading.blocks import OVER_CELLS, count_words
 from evenhand.reading.markup import Element, name_of, text_of
 from evenhand.reading.package import Package
 from evenhand.reading.source import MAX_CELLS, ZIP, Source, Unreadable
+from evenhand.reading.tables import old_drawings
 from evenhand.reading.tables.grid import NumberedCells, from_grid
-from evenhand.reading.tables.sheets import Merges, as_text, with_merged_cells
+from evenhand.reading.tables.sheets import Merges, as_text, with_merged_cells, without_cells
 from evenhand.reading.tables.table import IsExpected, Table
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -19,11 +19,15 @@ _LOCKED = "is locked with a password; save a copy without one"
 
 
 def read(source: Source, is_expected: IsExpected) -> list[Table]:
-    merges, comments = _open_document(source) if source.data.startswith(ZIP) else ({}, Counter())
+    is_open_document = source.data.startswith(ZIP)
+    merges, over_cells = _open_document(source) if is_open_document else ({}, {})
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
     except PasswordError:
         raise Unreadable(_LOCKED) from None
+    if not is_open_document:
+        words = old_drawings.words_by_sheet(source.data)
+        over_cells = {name: words[place] for place, name in enumerate(workbook.sheet_names)}
     listed = [about for about in workbook.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
     filled = [(about, sheet) for about in listed if (sheet := workbook.get_sheet_by_name(about.name)).height]
     tables = []
@@ -35,9 +39,9 @@ def read(source: Source, is_expected: IsExpected) -> list[Table]:
             with_merged_cells(_grid(sheet), merged), is_expected, about.name if len(filled) > 1 else None
         )
         table.is_hidden = about.visible != SheetVisibleEnum.Visible
-        table.unread[COMMENTS] = comments[about.name]
+        table.unread[OVER_CELLS] = over_cells.pop(about.name, 0)
         tables.append(table)
-    return tables
+    return tables + without_cells(over_cells)
 
 
 def _grid(sheet: CalamineSheet) -> Iterator[NumberedCells]:
@@ -45,8 +49,8 @@ def _grid(sheet: CalamineSheet) -> Iterator[NumberedCells]:
         yield number, list(map(as_text, values))
 
 
-def _open_document(source: Source) -> tuple[dict[str, Merges], Counter[str]]:
-    """Each sheet's merged cells, and the words in its comments, neither of which calamine reads from ODS."""
+def _open_document(source: Source) -> tuple[dict[str, Merges], dict[str, int]]:
+    """Each sheet's merged cells, and the words over its cells, neither of which calamine reads from ODS."""
     package = Package(source, "an OpenDocument spreadsheet")
     package.check_markup_size()
     if "META-INF/manifest.xml" in package and b"encryption-data" in package.read("META-INF/manifest.xml"):
@@ -54,11 +58,14 @@ def _open_document(source: Source) -> tuple[dict[str, Merges], Counter[str]]:
     sheets = {
         sheet.get(f"{_TABLE}name", ""): sheet for sheet in package.xml("content.xml").iter(f"{_TABLE}table")
     }
-    comments = {
-        name: sum(count_words(text_of(line)) for line in sheet.iterfind(".//{*}annotation/{*}p"))
-        for name, sheet in sheets.items()
-    }
-    return {name: _merges(sheet) for name, sheet in sheets.items()}, Counter(comments)
+    over_cells = {name: sum(map(count_words, _over_cells(sheet))) for name, sheet in sheets.items()}
+    return {name: _merges(sheet) for name, sheet in sheets.items()}, over_cells
+
+
+def _over_cells(sheet: Element) -> Iterator[str]:
+    for paragraph in sheet.iter("{*}p"):
+        if not name_of(next(paragraph.iterancestors())).endswith("tablecell"):
+            yield text_of(paragraph)
 
 
 def _merges(sheet: Element) -> Merges:

@@ -10,11 +10,11 @@ import openpyxl
 from openpyxl.utils.cell import column_index_from_string, range_boundaries
 from openpyxl.utils.escape import unescape
 
-from evenhand.reading.blocks import count_words
+from evenhand.reading.blocks import OVER_CELLS, count_words
 from evenhand.reading.office import OfficeFile
 from evenhand.reading.source import Source, Unreadable
 from evenhand.reading.tables.grid import NumberedCells, from_grid
-from evenhand.reading.tables.sheets import Merges, as_text, with_merged_cells
+from evenhand.reading.tables.sheets import Merges, as_text, with_merged_cells, without_cells
 from evenhand.reading.tables.table import IsExpected, Table
 
 _MERGED = re.compile(rb'mergeCell [^<>]*?ref="([A-Z]+\d+:[A-Z]+\d+)"')
@@ -37,6 +37,10 @@ def read(source: Source, is_expected: IsExpected) -> list[Table]:
         workbook = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
         extents = {sheet.title: _extent(file.read(parts[sheet.title])) for sheet in workbook.worksheets}
         filled = [sheet for sheet in workbook.worksheets if extents[sheet.title] != (0, 0)]
+        over_cells = {
+            name: sum(count_words(block.text) for block in file.unread_beside(part))
+            for name, part in parts.items()
+        }
         for sheet in filled:
             markup = file.read(parts[sheet.title])
             grid = with_merged_cells(_grid(sheet, *extents[sheet.title]), _merges(markup))
@@ -47,10 +51,9 @@ def read(source: Source, is_expected: IsExpected) -> list[Table]:
                 f"column {column.decode()}; open the file in a spreadsheet and save it again"
                 for column, row in _UNCALCULATED.findall(markup)
             ]
-            for block in file.unread_beside(parts[sheet.title]):
-                table.unread[block.kind] += count_words(block.text)
+            table.unread[OVER_CELLS] = over_cells.pop(sheet.title)
             tables.append(table)
-    return tables
+    return tables + without_cells(over_cells)
 
 
 def _sheet_parts(file: OfficeFile) -> dict[str, str]:

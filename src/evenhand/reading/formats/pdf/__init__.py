@@ -82,6 +82,8 @@ def read(source: Source, settings: Settings) -> Iterator[Result]:
         yield LeftOut(source.path, RUNNING, None, furniture)
     if outside := sum(page.words_outside for page in pages):
         yield LeftOut(source.path, "text outside the page", None, outside)
+    if added := sum(page.words_added for page in pages):
+        yield LeftOut(source.path, "comments and form fields", None, added)
 
 
 def _with_pictures(

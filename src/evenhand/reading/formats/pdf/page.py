@@ -46,6 +46,8 @@ class Page:
     scanned_words: tuple[ScannedWord, ...] = ()
     words_outside: int = 0
     """A printer's slug, or the facing page of a spread, lies outside the trimmed page."""
+    words_added: int = 0
+    """In comments and form fields, which lie over the page and are no part of its text."""
 
     def shows(self, line: Line) -> bool:
         return line.right > self.left and line.left < self.right and self.top <= line.baseline <= self.bottom
@@ -77,6 +79,7 @@ def read_page(document: Any, index: int) -> Page:
         (x0, y0), (x1, y1) = turned(left, bottom, angle), turned(right, top, angle)
         result = Page(str(index + 1), min(y0, y1), max(y0, y1), alt_texts=list(_alt_texts(page)))
         result.is_broken, result.angle = is_broken, angle
+        result.words_added = sum(map(count_words, _added_texts(page)))
         result.left, result.right = sorted((x0, x1))
         for line in lines:
             line.text = _legible(line.text.replace("\x03", " ") if line.is_garbled else line.text)
@@ -160,7 +163,17 @@ def _alt_texts(page: Any) -> Iterator[str]:
         pdfium.FPDF_StructTree_Close(tree)
 
 
-def _string(getter: Any, element: Any) -> str:
-    buffer = ctypes.create_string_buffer(getter(element, None, 0))
-    getter(element, buffer, len(buffer))
+def _added_texts(page: Any) -> Iterator[str]:
+    for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
+        if annotation := pdfium.FPDFPage_GetAnnot(page.raw, index):
+            kind = pdfium.FPDFAnnot_GetSubtype(annotation)
+            key = b"V" if kind == pdfium.FPDF_ANNOT_WIDGET else b"Contents"
+            if kind not in (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP):  # These repeat other text.
+                yield _string(pdfium.FPDFAnnot_GetStringValue, annotation, key)
+            pdfium.FPDFPage_CloseAnnot(annotation)
+
+
+def _string(getter: Any, *of: Any) -> str:
+    buffer = ctypes.create_string_buffer(getter(*of, None, 0))
+    getter(*of, ctypes.cast(buffer, getter.argtypes[-2]), len(buffer))
     return buffer.raw.decode("utf-16-le", errors="replace").rstrip("\x00")

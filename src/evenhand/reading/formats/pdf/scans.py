@@ -38,6 +38,8 @@ class _Lacking:
     bare: set[int]
     garbled: set[int]
     pictures: set[int] = field(default_factory=set)
+    failed: set[int] = field(default_factory=set)
+    """Tesseract stopped, which says nothing of the page."""
 
 
 def read_scans(
@@ -62,6 +64,14 @@ def read_scans(
         lacking.pictures = {index for index in bare if has_text and _looks_like_a_picture(document, index)}
         how = "leave out --ocr never" if settings.ocr == "never" else ocr.HOW_TO_INSTALL
         advice = f"to read such pages by OCR, {how}"
+    if lacking.failed:
+        stopped = (
+            f"has text that was not read on {_listed(lacking.failed)}, because Tesseract stopped, perhaps "
+            "for lack of memory; run again, with fewer --workers or other programs closed"
+        )
+        if not has_text:
+            raise Unreadable(stopped)
+        yield Skipped(source.path, stopped)
     if not has_text:
         fault = "has damaged pages, or fonts that hide their letters"
         raise Unreadable(f"{fault if lacking.garbled else 'is scanned: its pages are images'}; {advice}")
@@ -79,7 +89,11 @@ def read_scans(
 
 def _read(source: Source, document: Any, pages: Sequence[Page], lacking: _Lacking) -> None:
     scanned = []
-    for index, lines, turns in _recognised(source, document, pages, sorted(lacking.bare | lacking.garbled)):
+    lacking.failed = {
+        index for index in lacking.bare | lacking.garbled if pages[index].bottom > pages[index].top
+    }
+    for index, lines, turns in _recognised(source, document, pages, sorted(lacking.failed)):
+        lacking.failed.remove(index)
         page = pages[index]
         is_whole = index in lacking.bare or page.is_broken
         noise = _add(page, lines, is_whole)
@@ -90,6 +104,8 @@ def _read(source: Source, document: Any, pages: Sequence[Page], lacking: _Lackin
             scanned += page.lines if is_whole else []
         elif index in lacking.bare and noise <= _MUCH_NOISE and not _has_rows_of_print(document, index):
             lacking.pictures.add(index)
+    lacking.bare -= lacking.failed
+    lacking.garbled -= lacking.failed
     _even_sizes(scanned)
 
 
@@ -160,7 +176,6 @@ def _recognised(
             repr((file, index, ocr.version(), ocr.EDITION, _scale(pages[index]))).encode(), digest_size=16
         ).digest(): index
         for index in indexes
-        if pages[index].bottom > pages[index].top
     }
     scans = [ocr.Scan(key, partial(draw, index)) for key, index in keys.items()]
     for key, found in (source.recognise or ocr.recognise_one_by_one)(scans):
