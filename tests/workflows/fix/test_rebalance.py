@@ -1,10 +1,14 @@
 import csv
 import json
+import random
 import re
 
 import docx
 import polars as pl
+import pptx
 import pytest
+from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
 
 import evenhand
 from evenhand.english.lexicon import first_name_gender, local_names
@@ -182,3 +186,30 @@ def test_a_books_exercises_are_swapped_but_not_the_people_of_its_story(tmp_path)
     assert re.search(
         r"David has 4 nets. He sells.*\n(?!Ravi)(\w+) has 9 figs. She eats.*2\. \1$", text, re.DOTALL
     )
+
+
+def test_on_pages_and_slides_an_exercise_is_swapped_unless_it_has_a_picture(tmp_path):
+    exercises = [f"{name} has 9 figs. He eats 2. How many are left?" for name in ("Ravi", "Peter")]
+    noise = Image.frombytes("RGB", (60, 60), random.Random(1).randbytes(10_800))
+    (folder := tmp_path / "in").mkdir()
+    noise.resize((240, 240)).save(drawing := tmp_path / "boy.png")
+    pages, deck = Canvas(str(folder / "paper.pdf")), pptx.Presentation()
+    for exercise in exercises:
+        pages.drawString(70, 600, exercise)
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.placeholders[1].text = exercise
+        if "Peter" in exercise:
+            pages.drawImage(str(drawing), 150, 250)
+            slide.shapes.add_picture(str(drawing), 0, 0)
+        pages.showPage()
+    pages.save()
+    deck.save(folder / "deck.pptx")
+
+    revision = evenhand.fix(evenhand.audit(folder, workers=1), rebalance=True, workers=1)
+    changes = revision.changes.select("status", pl.col("place").str.extract(r"\w+ \d", 0), "after")
+    assert changes.drop("after").rows() == [("changed", "slide 1"), ("to typeset", "page 1")]
+    assert changes["after"].str.contains("She eats").all()
+    assert revision.swaps.filter(status="left")["why"].str.contains("has a picture").to_list() == [True] * 2
+    assert revision.balance.select("female_after", "male_after").rows() == [(4, 4)]
+    unseen = evenhand.propose_swaps(evenhand.audit(folder, workers=1, pictures=False))
+    assert unseen["why"].str.contains("looked for none").to_list() == [True] * 4

@@ -13,12 +13,13 @@ from evenhand.revising.rebalancing.cautions import cautions
 from evenhand.revising.rebalancing.choosing import Option, Tally, chosen
 from evenhand.revising.rebalancing.items import ANSWERS, WORD, Item, items_of, linked, words_outside
 from evenhand.revising.rebalancing.names import Names
+from evenhand.revising.rebalancing.pictures import Pictures
 from evenhand.revising.rebalancing.swaps import Bank, Swap, swaps_of
 from evenhand.revising.rebalancing.words import OTHER, gendered_words
 from evenhand.schema.audit import Results
 from evenhand.schema.documents import Document
 from evenhand.schema.flags import Edit, applied
-from evenhand.schema.revision import Rewording
+from evenhand.schema.revision import TYPESET_SUFFIXES, Rewording
 
 RULE = "rebalance"
 _EVENED = ("distribution", "jobs", "occupation-words", "activities")
@@ -65,7 +66,7 @@ def plan_swaps(
         flagged[rewording.document].append(rewording)
     unsure = {item.document.id for item in items if _is_a_loose_answer(item)}
 
-    plan, swaps = Plan(), []
+    plan, swaps, pictures = Plan(), [], Pictures(results)
     used: dict[str, set[str]] = {}
     for group in linked(items):
         if not any(mention["gender"] in OTHER for item in group for mention in item.mentions):
@@ -76,7 +77,7 @@ def plan_swaps(
         try:
             if first.id in unsure:
                 raise Refusal("We are unsure of its people: an answer has a pronoun and no name.")
-            beside = _checked(group, manuscripts[first.id], refused)
+            beside = _checked(group, manuscripts[first.id], pictures, refused)
             possible = swaps_of(group, beside, bank, used[first.id])
             _check_flags(possible, flagged)
             swaps += possible
@@ -89,18 +90,19 @@ def plan_swaps(
 
 
 def _checked(
-    items: Sequence[Item], manuscript: Manuscript | None, refused: Collection[str]
+    items: Sequence[Item], manuscript: Manuscript | None, pictures: Pictures, refused: Collection[str]
 ) -> list[tuple[str, bool]]:
     """The text of the items' unaudited cells, and whether each is a key."""
     if any(item.id in refused for item in items):
         raise Refusal("The reviewer refused the swap.")
-    if manuscript is None:
-        raise Refusal("There is no file to change, in which we could see whether it has a picture.")
+    if manuscript is None and not items[0].document.source.lower().endswith(TYPESET_SUFFIXES):
+        raise Refusal("The text was not read from a file.")
+    beside = []
     for item in items:
-        manuscript.check(item.document)
-        if manuscript.has_picture(item.document, item.start, item.end):
-            raise Refusal("It has a picture, which would no longer fit.")
-    beside = [(cell.text, is_key) for item in items for cell, is_key in manuscript.unaudited(item.document)]
+        if manuscript:
+            manuscript.check(item.document)
+            beside += [(cell.text, is_key) for cell, is_key in manuscript.unaudited(item.document)]
+        pictures.check(item, manuscript)
     for reason in cautions(items, [text for text, is_key in beside if is_key]):
         raise Refusal(reason)
     return beside

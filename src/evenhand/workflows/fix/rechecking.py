@@ -2,9 +2,10 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -13,7 +14,7 @@ from evenhand.execution import Workers
 from evenhand.revising import NEAR_EVEN, Plan
 from evenhand.schema.audit import Results
 from evenhand.schema.documents import Document
-from evenhand.schema.flags import Edit
+from evenhand.schema.flags import Edit, applied
 from evenhand.schema.progress import Progress
 from evenhand.schema.revision import Balance, Rewording, edits_made
 from evenhand.storage import cache
@@ -29,6 +30,12 @@ def audited_again(
     # Word lists were named from the audit's own working folder, and have no part in a count of mentions.
     settings = replace(results.settings, agency_lexicon=None, categories=None)
     return auditing.audit(documents, settings, workers, rows, progress, work, work)
+
+
+def as_typeset(documents: Iterable[Document], rewordings: Iterable[Rewording]) -> list[Document]:
+    """As they will read once the listed changes are made, since there is no copy to read back."""
+    edits = edits_made(rewordings)
+    return [_edited(document, edits[document.id]) for document in documents]
 
 
 def borrow_labels(audit_work: Path, work: Path) -> None:
@@ -80,6 +87,17 @@ def _counts(results: Results) -> dict[tuple[str | None, str | None], tuple[int, 
 def _flags(results: Results) -> Mapping[str, list[tuple[int, str]]]:
     flags: pl.LazyFrame = results.corrections.original_flags if results.corrections else results.flags
     return flags.select("document", "start", "rule").collect().rows_by_key("document")
+
+
+def _edited(document: Document, edits: Collection[Edit]) -> Document:
+    at = partial(_shifted, edits=edits)
+    return replace(
+        document,
+        text=applied(edits, document.text),
+        sections=tuple(replace(it, start=at(it.start), end=at(it.end)) for it in document.sections),
+        slots=tuple(it._replace(start=at(it.start), end=at(it.end)) for it in document.slots),
+        quotations=tuple((at(start), at(end)) for start, end in document.quotations),
+    )
 
 
 def _shifted(offset: int, edits: Iterable[Edit]) -> int:

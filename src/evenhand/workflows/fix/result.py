@@ -128,8 +128,8 @@ class Revision(SavedResult):
         yield from (f"  {copy.path}: {plural(copy.changes, 'change')}" for copy in copies[:_MOST_LINES])
         if len(copies) > _MOST_LINES:
             yield f"  ...and {len(copies) - _MOST_LINES:,} more."
-        if statuses[TO_TYPESET]:
-            yield f"Listed {plural(statuses[TO_TYPESET], 'change')} for the typesetter."
+        if listed := self.changes.filter(status=TO_TYPESET).height:
+            yield f"Listed {plural(listed, 'change')} for the typesetter."
         if statuses[NOT_CHANGED]:
             yield f"Left {plural(statuses[NOT_CHANGED], 'flag')}:"
             yield from (

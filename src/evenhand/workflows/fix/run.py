@@ -134,7 +134,7 @@ class _Writer:
 
     def _copy(self, original: Original, rewordings: Sequence[Rewording]) -> Sequence[Document]:
         if original.is_typeset:
-            return original.documents
+            return rechecking.as_typeset(original.documents, rewordings)
         if (manuscript := original.manuscript) is None:
             raise revising.Refusal(_NO_FILE)
         if original.documents[0].source == original.name:
