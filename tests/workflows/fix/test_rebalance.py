@@ -31,6 +31,8 @@ LEFT = {
     "biology": ("David has one X chromosome. He has 2 children.", "Sex may matter"),
     "chance": ("Tom has 1 cousin. The chance that the cousin is a boy is 0.51.", "Sex may matter"),
     "grammar": ("John lost his 2 keys. Which word is a pronoun?", "words themselves"),
+    "clinic": ("Robert is 54. He has had these symptoms for 3 weeks.", "Sex may matter"),
+    "letters": ("Simon writes his name 2 times. How many letters has the name?", "words themselves"),
     "quotation": ('The sign says "Paul keeps his 3 goats here". How many legs are there?', "quotation"),
     "picture": ('<p>Sam has 3 kites. He flies 1.</p><img src="kites.png">', "picture"),
     "symbol": ("Xavier has x pens. He buys 2 more.", "Xavier"),

@@ -31,6 +31,7 @@ _AS_A_SEX = re.compile(
     rf"|\b{_ONE_SEX} (?:or|and|to|than) (?:(?:an?|one|\d+) )?{_ONE_SEX}",
     re.IGNORECASE,
 )
+_OF_A_NAME = re.compile(r"\bletters?\b[^.?!]*\b(?:name|word)s?\b|\b(?:name|word)s?\b[^.?!]*\bletters?\b")
 _BLANK = re.compile(r"_{2,}|\.{4,}|…{2,}|\[\s*\]")
 
 
@@ -49,7 +50,8 @@ def cautions(items: Sequence[Item], beside: Sequence[str]) -> Iterator[str]:
     for word in WORD.findall(labels):
         if word.lower() in _cues()["subjects"]:
             yield f"Sex, or who its people are, may matter in it: it is filed under “{word}”."
-    phrases = {_AS_A_SEX: "body", _YEAR: "real", _CREDITED: "real", _SHOWN: "picture", PAIR: "language"}
+    phrases = {_AS_A_SEX: "body", _YEAR: "real", _CREDITED: "real", _SHOWN: "picture"}
+    phrases |= {PAIR: "language", _OF_A_NAME: "language"}
     for pattern, kind in phrases.items():
         if found := pattern.search(text):
             yield _REASONS[kind].format(found[0])
