@@ -18,7 +18,7 @@ from evenhand.schema.findings import Wording
 from evenhand.stats import inference
 from evenhand.stats.balance import cell_keys
 from evenhand.stats.verdicts import Tally, conclude
-from evenhand.workflows.audit.measuring import read_lexicon
+from evenhand.workflows.audit.sheets import read_lexicon
 from evenhand.workflows.compare.differences import differences
 
 DATA = Path(__file__).parent.parent.parent / "shared" / "data"

@@ -10,7 +10,7 @@ from evenhand.schema.mention_columns import FLAGS, MENTIONS, TURNS
 from evenhand.schema.mentions import Mention
 from evenhand.schema.settings import Settings
 from evenhand.storage.scratch import Scratch
-from evenhand.workflows.audit import measuring
+from evenhand.workflows.audit import measuring, sheets
 
 
 class Book:
@@ -78,9 +78,9 @@ class Book:
     def measure(self, **settings):
         tables = self.tables()
         chosen = measuring.checked(Settings(**settings), tables.columns)
-        lexicon = measuring.read_lexicon(chosen.agency_lexicon)
+        lexicon = sheets.read_lexicon(chosen.agency_lexicon)
         measured = measures.measure(
-            tables, chosen, lexicon, measuring.read_scheme(chosen.categories), Scratch(in_memory=True)
+            tables, chosen, lexicon, sheets.read_scheme(chosen.categories), Scratch(in_memory=True)
         )
         self.findings, self.overview = measured.findings, measured.overview
         self.evidence, self.cast = measured.evidence.collect(), measured.cast.collect()

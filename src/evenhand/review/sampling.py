@@ -72,10 +72,9 @@ def write_sample(results: Results, path: Path, size: int, seed: int) -> int:
 
 def score_sample(results: Results, rows: Rows, file: str) -> tuple[list[Accuracy], int]:
     """Accuracy of all labels, of the gendered ones and of each; and how many rows have no answer."""
-    mentions = results.corrections.original_mentions if results.corrections else results.mentions
     rows = list(rows)
     starts = pl.Series([offset(row["start"]) for _, row in rows], dtype=pl.String)
-    there = mentions.select(pl.col("start").cast(pl.String), "text").filter(
+    there = results.original_mentions.select(pl.col("start").cast(pl.String), "text").filter(
         pl.col("start").is_in(starts.implode())
     )
     known = {(start, plain(_one_line(text))) for start, text in streamed(there.unique()).iter_rows()}

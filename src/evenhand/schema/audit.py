@@ -7,7 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from evenhand.schema.chunks import Tables, no_turns
-from evenhand.schema.corrections import Corrections
+from evenhand.schema.corrections import Correction, Corrections, Outcome
 from evenhand.schema.documents import LeftOut, Recognised, Skipped, Unmatched
 from evenhand.schema.findings import BY_BOOK, Finding
 from evenhand.schema.picture_tables import WithPictures
@@ -120,6 +120,24 @@ class Results(WithPictures):
     by_book: pl.LazyFrame = field(default_factory=lambda: pl.LazyFrame(schema=BY_BOOK))
     keep: object = None
     """Whatever must live for the tables to stay readable, such as a temporary folder."""
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """Of each correction in force."""
+        return self.corrections.outcomes if self.corrections else []
+
+    @property
+    def correction_rows(self) -> list[tuple[int, Correction]]:
+        """Numbered, as they are given to be applied."""
+        return [(outcome.row, outcome.correction) for outcome in self.outcomes]
+
+    @property
+    def original_mentions(self) -> pl.LazyFrame:
+        return self.corrections.original_mentions if self.corrections else self.mentions
+
+    @property
+    def original_flags(self) -> pl.LazyFrame:
+        return self.corrections.original_flags if self.corrections else self.flags
 
     @cached_property
     def tables(self) -> Tables:

@@ -15,7 +15,7 @@ from evenhand.review.cells import protect, unprotect
 from evenhand.schema.corrections import Correction
 from evenhand.storage import saved_audit
 from evenhand.storage.scratch import Scratch
-from evenhand.workflows.audit.measuring import read_corrections
+from evenhand.workflows.audit.sheets import read_corrections
 
 HEADER = "action,target,value,document,start,into_document,into_start,note\n"
 

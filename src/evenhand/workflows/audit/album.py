@@ -17,7 +17,7 @@ from evenhand.schema.pictures import Box
 from evenhand.stats.agreement import agreements
 from evenhand.storage import folders
 from evenhand.storage.thumbnails import images_of
-from evenhand.workflows.audit import measuring
+from evenhand.workflows.audit import measuring, sheets
 
 Cells = dict[str, str]
 
@@ -83,7 +83,7 @@ class Album:
 
     def codings_in(self, file: PathLike, action: str = codings.CODE) -> list[Cells]:
         """The codings of a filled-in sheet or a corrections file, as rows with this action."""
-        rows = [row for _, row in measuring.read_corrections(as_path(file))]
+        rows = [row for _, row in sheets.read_corrections(as_path(file))]
         rows = [row for row in rows if row.action in codings.ACTIONS]
         if not rows:
             raise EvenhandError(f"{file} codes no picture. Fill in the coding sheet, and save it.")

@@ -17,12 +17,11 @@ from evenhand.schema.corrections import Correction, Corrections, Outcome
 from evenhand.schema.documents import field_name
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.mention_columns import TURNS
-from evenhand.schema.paths import PathLike, as_path, storable
+from evenhand.schema.paths import storable
 from evenhand.schema.places import check_field
 from evenhand.schema.settings import Settings
 from evenhand.storage.scratch import Scratch
-
-_LARGEST_LEXICON_BYTES = 5_000_000
+from evenhand.workflows.audit import sheets
 
 
 def checked(settings: Settings, columns: Sequence[str]) -> Settings:
@@ -39,7 +38,7 @@ def checked(settings: Settings, columns: Sequence[str]) -> Settings:
 
     by = tuple(dict.fromkeys(column(field, "--by") for field in settings.by))
     cluster_by = column(settings.cluster_by, "--cluster-by") if settings.cluster_by else None
-    _word_lists(settings)
+    sheets.word_lists(settings)
     return replace(settings, by=by, cluster_by=cluster_by)
 
 
@@ -66,7 +65,7 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
         keep=space,
         **kept,
         **{name: getattr(tables, name) for name in TABLES},
-        **vars(measures.measure(tables, settings, *_word_lists(settings), space)),
+        **vars(measures.measure(tables, settings, *sheets.word_lists(settings), space)),
     )
 
 
@@ -78,7 +77,7 @@ def remeasure(
 ) -> Results:
     """Measures again from the original labels. `corrections` replace earlier ones, which None keeps."""
     if corrections is None:
-        corrections = rows_of(results)
+        corrections = results.correction_rows
     if earlier := results.corrections:
         results = replace(results, mentions=earlier.original_mentions, flags=earlier.original_flags)
         results = _coded(results, [])[0]
@@ -101,10 +100,6 @@ def _check_replacement(earlier: Corrections, later: Corrections) -> None:
             f"no row of these corrections fits this audit (row {first.row}: {first.message}), so the "
             f"{plural(lost, 'correction')} made so far stay in force. Check that it is the right file."
         )
-
-
-def rows_of(results: Results) -> list[tuple[int, Correction]]:
-    return [(it.row, it.correction) for it in results.corrections.outcomes] if results.corrections else []
 
 
 def uncorrected(results: Results, scratch: Path | None = None) -> Results:
@@ -157,12 +152,14 @@ def _coded(results: Results, rows: Sequence[tuple[int, Correction]]) -> tuple[Re
 
 
 def activities_of(settings: Settings) -> list[str]:
-    return read_scheme(settings.categories).activities.names
+    return sheets.read_scheme(settings.categories).activities.names
 
 
 def _measured(labelled: Results, space: Scratch) -> Results:
     labelled = replace(labelled, turns=_with_speakers(labelled.tables, space))
-    measured = measures.measure(labelled.tables, labelled.settings, *_word_lists(labelled.settings), space)
+    measured = measures.measure(
+        labelled.tables, labelled.settings, *sheets.word_lists(labelled.settings), space
+    )
     return replace(labelled, keep=(labelled.keep, space), **vars(measured))
 
 
@@ -182,82 +179,3 @@ def _with_speakers(tables: Tables, space: Scratch) -> pl.LazyFrame:
         .select(TURNS.names())
         for chunk in tables.chunks()
     )
-
-
-def read_corrections(path: Path) -> list[tuple[int, Correction]]:
-    """Or the codings of a filled-in coding sheet."""
-    from evenhand import reading
-
-    tables = reading.read_tables(path, expect=(*review.CORRECTION_HEADERS, *review.CODING_HEADERS))
-    if sheets := [table for table in tables if set(review.CODING_HEADERS) <= set(table.columns)]:
-        if problems := [problem for table in sheets for problem in table.problems]:
-            raise EvenhandError(f"{path}: {problems[0]}")
-        rows = ((row.number, row.cells) for table in sheets for row in table.rows)
-        return review.parse_coding_sheet(rows, str(path))
-    return review.parse_corrections(read_sheet(path, review.CORRECTION_HEADERS), str(path))
-
-
-def read_either(path: Path) -> list[tuple[int, Correction]]:
-    """Corrections or a cast list, whichever the header says."""
-    from evenhand import reading
-
-    tables = reading.read_tables(path, expect=(*review.CORRECTION_HEADERS, *review.CAST_HEADERS))
-    is_cast = any(table.find("name") and not table.find("action") for table in tables)
-    return read_rows(None, path) if is_cast else read_corrections(path)
-
-
-def read_rows(
-    corrections: PathLike | None, cast: PathLike | None, earlier: Corrections | None = None
-) -> list[tuple[int, Correction]]:
-    """A cast list goes first, so that other rows can refine it, and takes the place of any earlier one."""
-    rows = [(outcome.row, outcome.correction) for outcome in earlier.outcomes] if earlier else []
-    rows = rows if corrections is None else read_corrections(as_path(corrections))
-    if cast is None:
-        return rows
-    listed = review.parse_cast(read_sheet(as_path(cast), review.CAST_HEADERS), str(cast))
-    return [*listed, *(row for row in rows if row[1].action != "cast")]
-
-
-def _word_lists(settings: Settings) -> tuple[measures.Lexicon, measures.Scheme]:
-    return read_lexicon(settings.agency_lexicon), read_scheme(settings.categories)
-
-
-def read_scheme(file: str | None) -> measures.Scheme:
-    """Our categories of activities and traits, after a user's rules if there are any."""
-    if file is None:
-        return measures.own_scheme()
-    _check_size(Path(file), "category, verbs and objects")
-    return measures.parse_scheme(read_sheet(Path(file), measures.CATEGORY_HEADERS), file)
-
-
-def read_lexicon(file: str | None) -> measures.Lexicon:
-    """A user's verbs of high and low agency, or else ours."""
-    if file is None:
-        return measures.own_lexicon()
-    _check_size(Path(file), "verb and agency (high, low or neutral)")
-    return measures.parse_lexicon(read_sheet(Path(file), measures.LEXICON_HEADERS), file)
-
-
-def _check_size(path: Path, columns: str) -> None:
-    if path.is_file() and path.stat().st_size > _LARGEST_LEXICON_BYTES:
-        raise EvenhandError(
-            f"{path} is over {_LARGEST_LEXICON_BYTES // 10**6} MB, too large for a list of verbs. "
-            f"Give a CSV file with the columns {columns}."
-        )
-
-
-def read_sheet(path: Path, headers: tuple[str, ...]) -> list[tuple[int, dict[str, str]]]:
-    """The numbered rows of the one table in the file that has these columns."""
-    from evenhand import reading
-
-    found = [
-        table for table in reading.read_tables(path, expect=headers) if set(headers) <= set(table.columns)
-    ]
-    if len(found) != 1:
-        problem = f"{len(found)} sheets have" if found else "no header row has"
-        raise EvenhandError(
-            f"{path}: {problem} the columns {', '.join(headers)}. Save one sheet that has them."
-        )
-    if found[0].problems:
-        raise EvenhandError(f"{path}: {found[0].problems[0]}")
-    return [(row.number, row.cells) for row in found[0].rows]

@@ -20,7 +20,7 @@ from evenhand.workflows.saved import SavedResult
 if TYPE_CHECKING:
     from evenhand.workflows.audit.album import Album
 
-_LEFT_OUT = {"source": str, "kind": str, "heading": str, "words": int}
+_LEFT_OUT = pl.Schema({"source": str, "kind": str, "heading": str, "words": int})
 _COPIES = {"source": str, "path": str, "placed": int, "unplaced": list[str], "problem": str}
 
 
@@ -117,14 +117,12 @@ class Audit(SavedResult):
     @property
     def left_out(self) -> pl.DataFrame:
         """The parts that were read and set aside on purpose, such as an index."""
-        rows = [(part.source, part.kind, part.heading, part.words) for part in self._results.left_out]
-        return pl.DataFrame(rows, schema=_LEFT_OUT, orient="row")
+        return frames.from_objects(self._results.left_out, _LEFT_OUT)
 
     @property
     def corrections(self) -> pl.DataFrame:
         """Each row of the corrections applied, whether it matched, and what it changed."""
-        corrections = self._results.corrections
-        return frames.outcomes_table(corrections.outcomes if corrections else [])
+        return frames.outcomes_table(self._results.outcomes)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -142,18 +140,18 @@ class Audit(SavedResult):
 
     def correct(self, corrections: PathLike) -> "Audit":
         """A new audit with this corrections.csv applied to the original labels. Loads no model."""
-        from evenhand.workflows.audit import measuring
+        from evenhand.workflows.audit import measuring, sheets
 
-        rows = measuring.read_corrections(as_path(corrections))
+        rows = sheets.read_corrections(as_path(corrections))
         return Audit(measuring.remeasure(self._results, self._results.settings, rows))
 
     def write_corrections(self, file: PathLike) -> None:
         """Write the corrections in force as a CSV file, to apply to another edition."""
         from evenhand import review
 
-        path, made = as_path(file), self._results.corrections
+        path = as_path(file)
         with folders.explained(path.parent):
-            review.write_corrections([it.correction for it in made.outcomes] if made else [], path)
+            review.write_corrections([it.correction for it in self._results.outcomes], path)
 
     @property
     def warnings(self) -> list[str]:
@@ -175,7 +173,7 @@ class Audit(SavedResult):
     def score_sample(self, file: PathLike) -> pl.DataFrame:
         """From that sheet filled in, how many labels of each kind were right, with a 95% interval."""
         from evenhand import review
-        from evenhand.workflows.audit.measuring import read_sheet
+        from evenhand.workflows.audit.sheets import read_sheet
 
         rows = read_sheet(as_path(file), review.SAMPLE_HEADERS)
         accuracies, blank = review.score_sample(self._results, rows, str(file))
@@ -224,9 +222,6 @@ class Audit(SavedResult):
         if waiting:
             from evenhand.workflows.audit import measuring
 
-            rows, scratch = (
-                amendments.applied(measuring.rows_of(results), waiting),
-                folders.scratch_of(folder),
-            )
+            rows, scratch = amendments.applied(results.correction_rows, waiting), folders.scratch_of(folder)
             results = measuring.corrected(measuring.uncorrected(results, scratch), rows, scratch)
         return cls(results)

@@ -11,7 +11,7 @@ from evenhand import review
 from evenhand.schema.corrections import COLUMNS, Correction
 from evenhand.schema.paths import PathLike, as_path
 from evenhand.storage import amendments, folders, saved_audit
-from evenhand.workflows.audit import measuring
+from evenhand.workflows.audit import measuring, sheets
 from evenhand.workflows.audit.result import Audit
 
 Rows = PathLike | Iterable[Mapping[str, object]]
@@ -44,7 +44,7 @@ class Review:
                     self._load(wait=False)
                     waiting = amendments.read(self._folder).waiting
             results = self._audit._results
-            before = measuring.rows_of(results)
+            before = results.correction_rows
             rows = amendments.applied(before, waiting)
             if [row for _, row in rows] != [row for _, row in before]:
                 self._audit = Audit(measuring.corrected(self.original._results, rows, None, results))
@@ -60,7 +60,7 @@ class Review:
         """The rows that `amend` added and a command has since dropped. Add or remove them to settle it."""
         with self._mutex:
             made = amendments.read(self._folder).made
-            in_force = {row for _, row in measuring.rows_of(self.audit._results)}
+            in_force = {row for _, row in self.audit._results.correction_rows}
         return [asdict(row) for _, row in made if row not in in_force]
 
     def amend(self, add: Rows = (), remove: Rows = ()) -> Audit:
@@ -94,7 +94,7 @@ class Review:
 
 def _parsed(rows: Rows) -> list[Correction]:
     if isinstance(rows, str | os.PathLike):
-        return [row for _, row in measuring.read_either(as_path(rows))]
+        return [row for _, row in sheets.read_either(as_path(rows))]
     cells = (
         {name: review.protect("" if row.get(name) is None else str(row[name])) for name in COLUMNS}
         for row in rows

@@ -1,6 +1,5 @@
 """Runs a text audit, or measures a saved one again."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,15 +9,15 @@ from evenhand.english.plurals import plural
 from evenhand.execution import Workers
 from evenhand.schema.audit import Results
 from evenhand.schema.corrections import Correction
-from evenhand.schema.documents import Document, Skipped, field_name
 from evenhand.schema.errors import EvenhandError
-from evenhand.schema.paths import PathLike, as_path, as_paths, storable
+from evenhand.schema.paths import PathLike, as_path, as_paths
 from evenhand.schema.progress import Progress, log, unwatched
 from evenhand.schema.settings import Settings
 from evenhand.schema.settings_file import announced_settings, choices
 from evenhand.storage import amendments, folders, saved_audit
-from evenhand.workflows.audit import measuring
+from evenhand.workflows.audit import measuring, sheets
 from evenhand.workflows.audit.result import Audit
+from evenhand.workflows.audit.texts import as_records
 from evenhand.workflows.saved import load, locked
 
 if TYPE_CHECKING:
@@ -53,7 +52,7 @@ def audit(
     chosen = announced_settings(config, **settings)
     where = Workers(workers, scheduler)
     read = reader(as_paths(paths), chosen)
-    return _audit(read, chosen, where, output, measuring.read_rows(corrections, cast), progress or unwatched)
+    return _audit(read, chosen, where, output, sheets.read_rows(corrections, cast), progress or unwatched)
 
 
 def audit_texts(
@@ -72,24 +71,7 @@ def audit_texts(
     one mapping for each text, such as `{"grade": 3}`, for `by` and `cluster_by` to name.
     """
     chosen = announced_settings(config, **settings)
-    if not isinstance(texts, Iterable) or isinstance(texts, bytes):
-        raise EvenhandError(
-            f"texts cannot be {type(texts).__name__}. Give a string, or a list or a mapping of strings; "
-            "for files, call `audit`."
-        )
-    if not isinstance(texts, Mapping):
-        texts = {
-            str(number): text for number, text in enumerate([texts] if isinstance(texts, str) else texts, 1)
-        }
-    fields = (
-        [{}] * len(texts) if metadata is None else list(metadata) if isinstance(metadata, Iterable) else []
-    )
-    if len(fields) != len(texts) or not all(isinstance(item, Mapping) for item in fields):
-        raise EvenhandError(
-            f'metadata needs one mapping for each of the {len(texts)} texts, like {{"grade": 3}}.'
-        )
-    records = _records(texts, fields, chosen)
-    return _audit(records, chosen, Workers(workers, scheduler), output)
+    return _audit(as_records(texts, metadata, chosen), chosen, Workers(workers, scheduler), output)
 
 
 def remeasure(
@@ -107,7 +89,7 @@ def remeasure(
         saved = load(path)
         if isinstance(saved, Audit):
             results = saved._results
-            rows = amendments.applied(measuring.read_rows(corrections, cast, results.corrections), waiting)
+            rows = amendments.applied(sheets.read_rows(corrections, cast, results.correction_rows), waiting)
             with folders.explained(path):
                 settled = replace(results.settings, **chosen)
                 _replace(path, measuring.remeasure(results, settled, rows, folders.scratch_of(path)), waiting)
@@ -154,39 +136,8 @@ def _replace(folder: Path, results: Results, waiting: list[amendments.Amendment]
     saved = list(enumerate(saved_audit.saved_corrections(folder)))
     earlier = [row for _, row in amendments.applied(saved, waiting)]
     Audit(results).save(folder)
-    outcomes = results.corrections.outcomes if results.corrections else []
-    if undone := set(earlier) - {outcome.correction for outcome in outcomes}:
+    if undone := set(earlier) - {outcome.correction for outcome in results.outcomes}:
         log.warning(
             f"warning: {plural(len(undone), 'earlier correction')} of this folder no longer in force, "
             "because --corrections and --cast did not name a file that has them."
         )
-
-
-def _records(
-    texts: Mapping[str, str], metadata: list[Mapping[str, object]], settings: Settings
-) -> list[Document | Skipped]:
-    from evenhand.reading import not_english, other_language
-
-    ids = [storable(str(key)) for key in texts]
-    if shared := [key for key, count in Counter(ids).items() if count > 1]:
-        raise EvenhandError(f"two texts would have the id {shared[0]!r}. Give keys that differ as strings.")
-    records: list[Document | Skipped] = []
-    for key, text, fields in zip(ids, texts.values(), metadata, strict=True):
-        if not isinstance(text, str):
-            raise EvenhandError(
-                f"text {key} is {type(text).__name__}, not a string. Leave it out or convert it."
-            )
-        text = storable(text)
-        if "other-languages" not in settings.include and (language := other_language(text)):
-            records.append(Skipped(f"text {key}", not_english(language)))
-            continue
-        values = {
-            field_name(storable(str(name))): storable(str(value))
-            for name, value in fields.items()
-            if value is not None
-        }
-        records.append(Document(key, "<text>", text, metadata=values, is_record=True))
-    if not any(isinstance(record, Document) for record in records):
-        first = next((f"{item.source} {item.reason}" for item in records if isinstance(item, Skipped)), None)
-        raise EvenhandError(f"there is nothing to audit: {first or 'give at least one text'}.")
-    return records

@@ -118,8 +118,7 @@ def _written(value: object) -> str:
 
 def _flags(results: Results) -> pl.DataFrame:
     """With those that corrections took away, which are still in the text."""
-    made = results.corrections
-    tables = replace(results.tables, flags=made.original_flags) if made else results.tables
+    tables = replace(results.tables, flags=results.original_flags)
     flags = pl.concat(map(_flags_in_sentences, tables.chunks()))
     kept = results.flags.select(pl.struct(_FLAG)).collect().to_series()
     return flags.with_columns(dismissed=~pl.col("key").is_in(kept.implode()))
