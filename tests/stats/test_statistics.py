@@ -53,7 +53,7 @@ def test_fishers_test_is_scipys():
 
 
 def test_adjusted_p_values_are_benjamini_and_hochbergs():
-    adjusted, _ = inference.adjust([0.04, 0.001, 0.03, 0.5])
+    adjusted = [value for value, _ in inference.adjust([0.04, 0.001, 0.03, 0.5])]
     assert adjusted == pytest.approx([0.04 * 4 / 3, 0.001 * 4, 0.04 * 4 / 3, 0.5])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -33,6 +34,11 @@ Corrections = Annotated[
 Cast = Annotated[
     Path | None, Option(metavar="FILE", help="A sheet of the book's people: name, gender, other names.")
 ]
+
+
+class Method(StrEnum):
+    default = "default"
+    paper = "paper"
 
 
 def _names(flag: str, metavar: str, help: str) -> Any:

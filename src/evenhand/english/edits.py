@@ -33,10 +33,18 @@ def plain(words: str) -> str:
     return " ".join(words.casefold().replace("’", "'").split())
 
 
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def cased_like(model: str, text: str) -> str:
     if model.isupper() and len(model) > 1:
         return text.upper()
-    return text[:1].upper() + text[1:] if model[:1].isupper() else text
+    return sentence_case(text) if model[:1].isupper() else text
+
+
+def article_for(words: str) -> str:
+    return "an" if _VOWEL_SOUND.match(words) else "a"
 
 
 def replace(span: Span, text: str) -> Changes:
@@ -44,7 +52,7 @@ def replace(span: Span, text: str) -> Changes:
     changes = dict.fromkeys(span, "") | {span[-1]: cased_like(span.text, text)}
     before = previous(span[0])
     if before is not None and before.lower_ in ("a", "an"):
-        article = "an" if _VOWEL_SOUND.match(text) else "a"
+        article = article_for(text)
         if article != before.lower_:
             changes[before] = article.upper() if span.text.isupper() else cased_like(before.text, article)
     return changes

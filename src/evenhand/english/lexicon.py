@@ -14,6 +14,8 @@ if TYPE_CHECKING:  # the measures read these lists too, and load no model
 Case = Literal["subject", "object", "determiner", "possessive", "reflexive"]
 CASES: tuple[Case, ...] = ("subject", "object", "determiner", "possessive", "reflexive")
 Place = Literal["any", "before", "after"]
+HE = frozenset({"he", "him", "his", "himself"})
+SHE = frozenset({"she", "her", "hers", "herself"})
 FIRST_PERSON = {"i", "me", "my", "mine", "myself"}
 HONORIFICS = {"mr", "mrs", "ms", "mx", "miss"}
 TITLES_AND_GIVEN_NAMES = {"dean", "earl", "marshal", "sultana"}
@@ -115,14 +117,9 @@ def kin_tie(word: str) -> int | None:
     return kin_ties().get(word) or kin_ties().get(word.removesuffix("ji").rstrip("-"))
 
 
-@cache
-def _titles() -> dict[str, Gender]:
-    return {title: cast(Gender, gender) for gender, *row in wordlists.rows("titles.tsv") for title in row}
-
-
 def listed_title(word: str) -> Gender | None:
     """As `title_gender`, for the lower-case words of titles.tsv alone."""
-    return _titles().get(word)
+    return cast(Gender | None, wordlists.group_of("titles.tsv").get(word))
 
 
 def title_gender(word: str, place: Place = "before") -> Gender | None:

@@ -53,6 +53,6 @@ def marked_nouns() -> dict[str, MarkedNoun]:
         for singular in (term, term.removesuffix("man") + "woman") if has_twin else (term,):
             forms[singular] = MarkedNoun(singular, False, neutral)
             forms[pluralise(singular)] = MarkedNoun(
-                singular, True, irregular[0] if irregular else neutral + "s"
+                singular, True, irregular[0] if irregular else pluralise(neutral)
             )
     return forms

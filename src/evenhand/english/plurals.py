@@ -1,6 +1,7 @@
-"""The plural of a noun, alone or after a number."""
+"""More than one: a noun's plural, alone or after a number, and a list that is too long to give whole."""
 
 import re
+from collections.abc import Sequence
 from typing import SupportsInt
 
 _ENDINGS = (
@@ -23,3 +24,9 @@ def pluralise(noun: str) -> str:
 def plural(number: SupportsInt, one: str, many: str | None = None) -> str:
     """ "1 entry", "1,200 entries". `many` is for a phrase whose last word is not the one to change."""
     return f"{int(number):,} {one if int(number) == 1 else many or pluralise(one)}"
+
+
+def first_few(items: Sequence[str], most: int, separator: str = ", ") -> str:
+    """ "a, b and 3 more"."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return separator.join(items[:most]) + more

@@ -13,3 +13,18 @@ def rows(name: str) -> tuple[tuple[str, ...], ...]:
 @cache
 def words(name: str) -> frozenset[str]:
     return frozenset(word for row in rows(name) for word in row)
+
+
+@cache
+def groups(name: str) -> dict[str, tuple[str, ...]]:
+    """The words of each group, for a list whose rows begin with a group's name."""
+    found: dict[str, tuple[str, ...]] = {}
+    for group, *members in rows(name):
+        found[group] = (*found.get(group, ()), *members)
+    return found
+
+
+@cache
+def group_of(name: str) -> dict[str, str]:
+    """The group of each word of such a list."""
+    return {word: group for group, *members in rows(name) for word in members}

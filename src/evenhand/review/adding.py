@@ -9,6 +9,7 @@ from operator import attrgetter
 import polars as pl
 
 from evenhand.english import lexicon
+from evenhand.english.cutting import breaks
 from evenhand.review.matching import QUOTATION, fits
 from evenhand.schema.chunks import Chunk, Tables
 from evenhand.schema.mention_columns import MENTIONS
@@ -18,7 +19,6 @@ from evenhand.storage.scratch import Scratch
 OFFERED = "#added-"
 """In the id of a person who counts only once a row has added them."""
 
-_SENTENCE_END = re.compile(r"""[.!?]["”’')]*(?=\s)|\n\s*\n""")
 _OPENS_A_SENTENCE = re.compile(r"""(?:^|[.!?:\n"“])\s*$""")
 _LONGEST_SENTENCE = 400
 
@@ -112,6 +112,6 @@ def _kind(written: str) -> Kind:
 
 def _sentence(text: str, start: int, end: int) -> tuple[int, int]:
     floor, ceiling = max(start - _LONGEST_SENTENCE, 0), min(end + _LONGEST_SENTENCE, len(text))
-    first = max((match.end() for match in _SENTENCE_END.finditer(text, floor, start)), default=floor)
-    last = match.end() if (match := _SENTENCE_END.search(text, end, ceiling)) else ceiling
+    edges = [floor, *breaks(text, "sentence", floor, ceiling), ceiling]
+    first, last = max(at for at in edges if at <= start), min(at for at in edges if at >= end)
     return start - len(text[first:start].lstrip()), end + len(text[end:last].rstrip())

@@ -8,12 +8,12 @@ import polars as pl
 from evenhand.english.plurals import plural
 from evenhand.review.adding import with_offered
 from evenhand.review.cells import cast_names, spelled
-from evenhand.review.dismissals import Row, StandingFlags, needs_a_person, needs_no_name
+from evenhand.review.dismissals import StandingFlags, needs_a_person, needs_no_name
 from evenhand.review.matching import Finder, NoMatch, Reference, Span, plain, with_names
 from evenhand.review.regrouping import leaving_with, with_their_pronouns, with_their_speech
 from evenhand.review.rewrites import OF_ITEMS, Rewrites
 from evenhand.review.roster import Roster, update
-from evenhand.schema.chunks import Tables
+from evenhand.schema.chunks import Row, Tables
 from evenhand.schema.corrections import Correction, Outcome
 from evenhand.schema.mentions import GENDERS
 from evenhand.storage.scratch import Scratch

@@ -2,13 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from typing import Any
 
 import polars as pl
 
-from evenhand.schema.chunks import streamed
-
-Row = dict[str, Any]
+from evenhand.schema.chunks import Row, streamed
 
 
 class StandingFlags:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence, Set
 from functools import lru_cache
-from typing import Any
 
 import polars as pl
 
@@ -11,14 +10,12 @@ from evenhand.english.plurals import plural
 from evenhand.review.matching import NoMatch
 from evenhand.schema import codings
 from evenhand.schema.audit import Results
-from evenhand.schema.chunks import streamed
+from evenhand.schema.chunks import Row, streamed
 from evenhand.schema.codings import Coding, parse_coding
 from evenhand.schema.corrections import Correction, Outcome
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.picture_tables import DRAWN, PICTURES, SIDES
 from evenhand.schema.pictures import ALIKE_BITS, Box, bits_apart
-
-Row = dict[str, Any]
 
 _BY_REVIEWER = "by a reviewer"
 _CODED = ("coding", "first_coding", "second_coding", "carried_from")

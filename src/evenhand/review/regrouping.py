@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from evenhand.english import lexicon
-from evenhand.review.dismissals import Row
 from evenhand.review.matching import plain
+from evenhand.schema.chunks import Row
 
 
 def leaving_with(marked: Row, mentions: Sequence[Row]) -> list[Row]:

@@ -1,20 +1,16 @@
 """What a reviewer decides about the wording: to take a flag's rewrite or another, and a swap or none."""
 
-import re
 from collections.abc import Sequence
-from typing import Any
 
 import polars as pl
 
-from evenhand.review.matching import NoMatch, plain
-from evenhand.schema.chunks import Tables, streamed
+from evenhand.english.edits import sentence_case
+from evenhand.review.matching import QUOTATION, NoMatch, plain
+from evenhand.schema.chunks import Row, Tables, streamed
 from evenhand.schema.corrections import EXERCISE, Correction
 from evenhand.schema.flags import Edit, edits_of, packed
 
-Row = dict[str, Any]
-
 OF_ITEMS = ("swap", "keep")
-_MARKED = re.compile(r"(.*)\[\[.+?\]\](.*)", re.DOTALL)
 
 
 class Rewrites:
@@ -39,8 +35,8 @@ class Rewrites:
 
     def typed(self, rows: Sequence[int], correction: Correction) -> list[Row]:
         """The value stands for the whole target: the flagged words, and any that are quoted around them."""
-        marked = _MARKED.fullmatch(correction.target)
-        before, after = marked.groups() if marked else ("", "")
+        marked = QUOTATION.fullmatch(correction.target)
+        before, after = marked.group(1, 3) if marked else ("", "")
         decided = []
         for flag in (self._flags[row] for row in rows):
             text = self._texts[flag["document"]]
@@ -48,7 +44,7 @@ class Rewrites:
             end = flag["end"] + _reach(after, text[flag["end"] :])
             words = " ".join(correction.value.replace("[[", "").replace("]]", "").split())
             if not marked and flag["text"][:1].isupper() and correction.target[:1].islower():
-                words = words[:1].upper() + words[1:]
+                words = sentence_case(words)
             edits = [
                 edit
                 for edit in Edit(start, end, words).narrowed(text)

@@ -10,9 +10,8 @@ import polars as pl
 from evenhand.english.lexicon import FIRST_PERSON
 from evenhand.english.plurals import plural
 from evenhand.review.adding import OFFERED
-from evenhand.review.dismissals import Row
 from evenhand.review.regrouping import own_label
-from evenhand.schema.chunks import Tables, streamed
+from evenhand.schema.chunks import Row, Tables, streamed
 
 _EDITED = ("person", "name", "gender", "evidence", "cue", "animal", "generic")
 _READ = ("row", "document", "start", "end", "text", "kind", "marked", "possession", "sentence_start")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import polars as pl
 
@@ -21,6 +21,8 @@ _WORDS_PER_MENTION = 8
 
 Table = Literal["documents", "sections", "mentions", "flags", "turns"]
 TABLES: tuple[Table, ...] = get_args(Table)
+Row = dict[str, Any]
+"""Of any table, by column."""
 
 
 def no_turns() -> pl.LazyFrame:

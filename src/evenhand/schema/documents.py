@@ -29,6 +29,13 @@ def field_name(written: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", spaced.casefold())) or written.strip()
 
 
+def page_name(page: str | None) -> str | None:
+    """ "page 41" for a printed label; "slide 3" and "row 7" stay as they are."""
+    if not page:
+        return None
+    return page if re.search(r"\b(slide|row|line|record|item) ", page) else f"page {page}"
+
+
 def lies_in(spans: Sequence[tuple[int, int]], offset: int) -> bool:
     """For spans that are in order and do not overlap."""
     index = bisect_right(spans, offset, key=lambda span: span[0])
@@ -145,12 +152,7 @@ class Document:
     def locate(self, offset: int) -> Location:
         """Lead an offset in `text` back to the user's file."""
         section = self.section_at(offset)
-        place = None
-        if section and section.page:
-            is_named = re.search(r"\b(slide|row|line|record|item) ", section.page)
-            place = section.page if is_named else f"page {section.page}"
-        elif section:
-            place = section.heading
+        place = (page_name(section.page) or section.heading) if section else None
         index = bisect_right(self.anchors, offset, key=lambda anchor: anchor.offset)
         if not index:
             return Location(None, None, place)

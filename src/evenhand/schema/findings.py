@@ -93,6 +93,10 @@ class Finding:
         return self.verdict in ("leans male", "leans female")
 
     @property
+    def lean(self) -> Verdict | None:
+        return self.verdict if self.leans else None
+
+    @property
     def is_uneven(self) -> bool:
         return self.balance in ("mostly male", "mostly female")
 

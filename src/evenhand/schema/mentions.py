@@ -8,6 +8,7 @@ GENDERS: tuple[str, ...] = get_args(Gender)
 KNOWN_GENDERS = GENDERS[:3]
 FEMALE_AND_MALE = GENDERS[:2]
 """The two that are compared."""
+OTHER_GENDER = {"female": "male", "male": "female"}
 Kind = Literal["pronoun", "name", "noun"]
 Evidence = Literal["statement", "pronoun", "title", "noun", "first-name", "correction", "none"]
 FIRMNESS = {"none": 0, "first-name": 1}

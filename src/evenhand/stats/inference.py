@@ -99,18 +99,18 @@ def wilson_interval(part: int, whole: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def adjust(p_values: Sequence[float]) -> tuple[list[float], float]:
-    """Benjamini and Hochberg's adjusted p-values, and a raw p-value that parts those kept from the rest."""
+def adjust(p_values: Sequence[float]) -> list[tuple[float, float]]:
+    """For each, Benjamini and Hochberg's adjusted p-value, and the confidence to give its interval.
+
+    That is 95%, but a result that passes alone but not as one of many gets the level that they demand.
+    """
     if not p_values:
-        return [], ALPHA
+        return []
     adjusted: list[float] = stats.false_discovery_control(p_values).tolist()
     kept = sum(value < ALPHA for value in adjusted)
-    return adjusted, ALPHA * min(kept + 1, len(adjusted)) / len(adjusted)
-
-
-def confidence_for(p_value: float, adjusted: float, threshold: float) -> float:
-    """95%, except that a result that passes alone but not as one of many gets the level that they demand."""
-    return 1 - (threshold if p_value < ALPHA <= adjusted else ALPHA)
+    threshold = ALPHA * min(kept + 1, len(adjusted)) / len(adjusted)  # parts those kept from the rest
+    pairs = zip(p_values, adjusted, strict=True)
+    return [(value, 1 - (threshold if raw < ALPHA <= value else ALPHA)) for raw, value in pairs]
 
 
 def shrunk_log_odds(cells: Cells, prior: float) -> tuple[float, float]:

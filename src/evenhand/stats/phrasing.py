@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from evenhand.english.edits import sentence_case
 from evenhand.schema.comparison import Difference
 from evenhand.schema.findings import OF_PICTURES, Finding, Verdict, Wording
+from evenhand.schema.mentions import FEMALE_AND_MALE, OTHER_GENDER
 from evenhand.stats.highlights import leader
 from evenhand.stats.inference import ALPHA
 
@@ -50,7 +52,7 @@ def change_in_words(item: Difference) -> str:
         return f"Male minus female mean went from {before.difference:.3g} to {after.difference:.3g}."
     female, male = (
         f"from {percent(before.shares[gender])} to {percent(after.shares[gender])}"
-        for gender in ("female", "male")
+        for gender in FEMALE_AND_MALE
     )
     if before.labels:
         feature = next(iter(before.labels.values()))
@@ -80,14 +82,14 @@ def caveat(finding: Finding) -> str:
     is_slight = finding.balance == "too little"
     if finding.measure in OF_PICTURES and finding.verdict == "too few to tell" and not is_slight:
         return "Too few chapters to rule out chance."
-    return "Too little to call a pattern." if is_slight else f"{_capitalised(CHANCE[finding.verdict])}."
+    return "Too little to call a pattern." if is_slight else f"{sentence_case(CHANCE[finding.verdict])}."
 
 
 def in_brief(finding: Finding) -> str:
     """For a list: "turns to speak (60 female, 58 male)"."""
     female, male = (
         percent(finding.shares.get(gender, 0)) if finding.labels else f"{finding.counts.get(gender, 0):,}"
-        for gender in ("female", "male")
+        for gender in FEMALE_AND_MALE
     )
     return f"{finding.title[:1].lower()}{finding.title[1:]} ({female} female, {male} male)"
 
@@ -95,12 +97,12 @@ def in_brief(finding: Finding) -> str:
 def _statement(finding: Finding, wording: Wording) -> str:
     if not wording.statement or not finding.shares:
         return ""
-    counts, who = finding.counts, dict(zip(("female", "male"), wording.who, strict=True))
+    counts, who = finding.counts, dict(zip(FEMALE_AND_MALE, wording.who, strict=True))
     first = leader(finding)
-    second = "male" if first == "female" else "female"
+    second = OTHER_GENDER[first]
 
     def said(count: str) -> str:
-        return _capitalised(f"{who[first]} {wording.statement.replace('{count}', count)}")
+        return sentence_case(f"{who[first]} {wording.statement.replace('{count}', count)}")
 
     if finding.labels:
         having, rest = finding.labels
@@ -140,17 +142,13 @@ def _detail(finding: Finding, unit: str, labels: dict[str, str]) -> str:
     if len(clauses) == 1:
         missing = "male" if "female" in shares else "female"
         return (
-            f"{_capitalised(clauses[0])} are {labels[first]}. "
+            f"{sentence_case(clauses[0])} are {labels[first]}. "
             f"There are no {_of_gender(missing, unit)} to compare."
         )
-    return f"{_capitalised(clauses[0])} are {labels[first]}, against {clauses[1]}."
+    return f"{sentence_case(clauses[0])} are {labels[first]}, against {clauses[1]}."
 
 
 def _of_gender(gender: str, unit: str) -> str:
     if unit.startswith("people"):
         return unit.replace("people", "women" if gender == "female" else "men")
     return f"{gender} {unit}"
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -67,12 +67,10 @@ def conclude(
             balance = balance_of_scores(item.male, item.female, band)
         findings.append(replace(finding, balance=balance))
         kept.append((item.wording, isinstance(item, Tally), toss))
-    adjusted, threshold = inference.adjust([item.p_value for item in findings if item.p_value is not None])
-    remaining = iter(adjusted)
+    adjusted = iter(inference.adjust([item.p_value for item in findings if item.p_value is not None]))
     for index, (finding, (wording, is_tally, toss)) in enumerate(zip(findings, kept, strict=True)):
         if finding.p_value is not None:
-            value = next(remaining)
-            confidence = inference.confidence_for(finding.p_value, value, threshold)
+            value, confidence = next(adjusted)
             # The paper's test of a plain count is one-sided, so its interval has twice the tails.
             finding = _judge(finding, value, 2 * confidence - 1 if paper and toss else confidence, toss)
         findings[index] = phrasing.put_in_words(_with_shares(finding) if is_tally else finding, wording)
@@ -86,9 +84,11 @@ def leanings(tallies: Iterable[Tally], paper: bool) -> dict[Identity, Verdict]:
         for finding, _ in (_test_tally(tally, paper) for tally in tallies)
         if finding.p_value is not None
     ]
-    adjusted, _ = inference.adjust([p_value for _, _, p_value in tested])
+    adjusted = inference.adjust([p_value for _, _, p_value in tested])
     return {
-        key: lean for (key, lean, _), value in zip(tested, adjusted, strict=True) if value < inference.ALPHA
+        key: lean
+        for (key, lean, _), (value, _) in zip(tested, adjusted, strict=True)
+        if value < inference.ALPHA
     }
 
 

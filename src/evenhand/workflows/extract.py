@@ -6,7 +6,7 @@ from typing import Any
 
 from evenhand import reading
 from evenhand.english.plurals import plural
-from evenhand.schema.documents import Document, LeftOut, Recognised, Skipped
+from evenhand.schema.documents import Document, LeftOut, Recognised, Skipped, page_name
 from evenhand.schema.paths import PathLike, as_paths
 from evenhand.schema.progress import log
 from evenhand.schema.settings_file import load_settings
@@ -59,8 +59,7 @@ def _documents(results: Iterable[Document | Skipped | LeftOut], notes: list[str]
 def _with_places(document: Document) -> str:
     lines = []
     for section in document.sections:
-        place = document.locate(section.start).place if section.page else None
-        labels = (section.chapter, place, section.kind if section.kind != "body" else None)
+        labels = (section.chapter, page_name(section.page), section.kind if section.kind != "body" else None)
         lines += [
             f"[{' | '.join(filter(None, labels))}]",
             document.text[section.start : section.end].strip(),

@@ -15,6 +15,7 @@ CHAPTERS = {
     '"I am tired," said Mary. Paul waved.',
     "2.txt": "Molly sings. We swim in Lake Naivasha. Mark the place on the map with a red mark.",
     "3.txt": "The fox laughed, and he ran off.",
+    "4.txt": "It is wet. The road to St. Ives is shut today, etc. and so on. It will open.",
 }
 
 
@@ -50,6 +51,12 @@ def test_a_missed_person_is_added_in_every_file_and_later_rows_can_name_them(cor
     added = audit.with_sentences(audit.mentions.filter(name="Naivasha"))
     assert added["animal"].all()
     assert added["sentence"][0] == "We all like Lake Naivasha."
+
+
+def test_an_added_mention_has_its_whole_sentence_past_an_abbreviation(correct):
+    audit = correct("add,[[today]],female")
+    added = audit.with_sentences(audit.mentions.filter(text="today"))
+    assert added["sentence"].to_list() == ["The road to St. Ives is shut today, etc. and so on."]
 
 
 def test_a_split_undoes_a_wrong_merge_and_each_keeps_their_pronouns_and_gender(correct):

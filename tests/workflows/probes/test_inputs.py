@@ -38,6 +38,16 @@ def test_word_lists_in_any_shape(tmp_path, name, text):
     assert lists.genders == words.load_words(None).genders
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_word_lists_as_windows_saves_them(tmp_path, encoding):
+    (tmp_path / "a.txt").write_bytes("home: café, kitchen\r\nwork: desk\r\n".encode(encoding))
+    assert words.load_words(tmp_path / "a.txt").categories == {
+        "café": "home",
+        "kitchen": "home",
+        "desk": "work",
+    }
+
+
 def test_one_gender_list_replaces_only_itself(tmp_path):
     (tmp_path / "a.csv").write_text("category,word,counterpart\nWomen,she,\nWomen,Doyenne,doyen\n")
     lists, papers = words.load_words(tmp_path / "a.csv"), words.load_words(None)

@@ -1,1 +1,1 @@
-"""One module a command. Each defines `command` and imports the heavy parts inside it."""
+"""One module a command, named after it. Each defines `command`."""

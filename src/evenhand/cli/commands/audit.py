@@ -1,4 +1,3 @@
-from enum import StrEnum
 from typing import Annotated
 
 from typer import Option
@@ -7,11 +6,6 @@ import evenhand
 from evenhand.cli import console, options
 from evenhand.english.assets import import_spacy_alone
 from evenhand.schema.documents import NO_MEMORY
-
-
-class Method(StrEnum):
-    default = "default"
-    paper = "paper"
 
 
 def command(
@@ -26,7 +20,7 @@ def command(
         bool | None, Option("--pictures/--no-pictures", help="Find the pictures, to be coded. On by default.")
     ] = None,
     method: Annotated[
-        Method | None,
+        options.Method | None,
         Option(
             case_sensitive=False, help="'paper' uses the word lists, vote and tests of Zhu et al. (2024)."
         ),

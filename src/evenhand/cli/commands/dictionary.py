@@ -5,7 +5,6 @@ from typer import Argument, Option
 
 import evenhand
 from evenhand.cli import console, options
-from evenhand.cli.commands.audit import Method
 from evenhand.english.assets import import_spacy_alone
 
 
@@ -25,7 +24,7 @@ def command(
         str | None, Option(metavar="NAME", help="The column of definitions, if it has an unusual name.")
     ] = None,
     method: Annotated[
-        Method | None,
+        options.Method | None,
         Option(case_sensitive=False, help="'paper' uses the word lists and tests of Zhu et al. (2024)."),
     ] = None,
     name_guess: options.NameGuess = None,

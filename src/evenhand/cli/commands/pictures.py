@@ -1,5 +1,3 @@
-"""`evenhand pictures`."""
-
 from pathlib import Path
 from typing import Annotated, Any
 

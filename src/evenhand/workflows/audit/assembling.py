@@ -19,8 +19,8 @@ from evenhand.storage.scratch import sink
 from evenhand.workflows.audit.intake import Intake, Planned
 from evenhand.workflows.audit.label_cache import KeptLabels
 from evenhand.workflows.audit.labelling import placed
-from evenhand.workflows.audit.passages import PassagePeople
 from evenhand.workflows.audit.picture_rows import PictureRows
+from evenhand.workflows.audit.shared_passages import PassagePeople
 
 _ROWS_A_FILE = 40_000
 _CHARACTERS_A_FILE = 8_000_000

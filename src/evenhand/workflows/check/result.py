@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from evenhand.english.plurals import plural
 from evenhand.schema.errors import EvenhandError
-from evenhand.workflows.check.diagnostics import Outcome
-from evenhand.workflows.check.printing import FORMATS
+from evenhand.workflows.check.diagnostics import Outcome, Region
+from evenhand.workflows.check.printing import FORMATS, as_row
 
 if TYPE_CHECKING:
     import polars as pl
@@ -20,9 +20,16 @@ class Check:
     @property
     def flags(self) -> "pl.DataFrame":
         """Each flag, with its line and column, or its page or item."""
-        from evenhand.workflows.check.diagnostics_table import as_table  # The command does without Polars.
+        import polars as pl  # The command does without it.
 
-        return as_table(self._outcome)
+        from evenhand.schema.mention_columns import FLAGS
+
+        columns = (
+            {"source": pl.String}
+            | dict.fromkeys(Region._fields, pl.Int64)
+            | {"place": pl.String, **FLAGS, "replaces": pl.String, "sentence": pl.String}
+        )
+        return pl.DataFrame([as_row(each) for each in self._outcome.diagnostics], schema=pl.Schema(columns))
 
     @property
     def warnings(self) -> list[str]:

@@ -27,12 +27,8 @@ def differences(first: Edition, later: Sequence[Edition]) -> list[Difference]:
         findings = {finding.identity: finding for finding in edition.findings}
         shared = [finding for finding in first.findings if finding.identity in findings]
         tested += [_test(edition.name, before, findings[before.identity]) for before in shared]
-    adjusted, threshold = inference.adjust([item.p_value for item in tested if item.p_value is not None])
-    remaining = iter(adjusted)
-    return [
-        item if item.p_value is None else _judge(item, item.p_value, next(remaining), threshold)
-        for item in tested
-    ]
+    adjusted = iter(inference.adjust([item.p_value for item in tested if item.p_value is not None]))
+    return [item if item.p_value is None else _judge(item, *next(adjusted)) for item in tested]
 
 
 def _test(audit: str, before: Finding, after: Finding) -> Difference:
@@ -52,11 +48,10 @@ def _test(audit: str, before: Finding, after: Finding) -> Difference:
     return replace(untested, interval=(change - down, change + up), p_value=float(2 * special.ndtr(-z)))
 
 
-def _judge(item: Difference, p_value: float, adjusted: float, threshold: float) -> Difference:
+def _judge(item: Difference, adjusted: float, confidence: float) -> Difference:
     assert item.interval and item.difference is not None
     is_ratio = item.scale == "ratio of odds ratios"
     change = math.log(item.difference) if is_ratio else item.difference
-    confidence = inference.confidence_for(p_value, adjusted, threshold)
     stretch = inference.z_value(confidence) / inference.z_value(1 - inference.ALPHA)
     low, high = (change + stretch * (end - change) for end in item.interval)
     widest = {"ratio of odds ratios": math.log(WIDEST_INTERVAL), "points of female share": _WIDEST_POINTS}

@@ -1,1 +1,1 @@
-"""Audits a dictionary: senses in, then entries, flags and findings out. `api` is the way in."""
+"""Audits a dictionary: senses in, then entries, flags and findings out."""

@@ -27,29 +27,24 @@ from evenhand.workflows.dictionary.sources import Columns, read_dictionary
 from evenhand.workflows.dictionary.vocabulary import gender_in_paper, stated_gender
 
 
-def audit(
-    source: Path, columns: Columns, settings: Settings, progress: Progress | None = None
-) -> DictionaryResults:
-    def step(name: str) -> None:
-        if progress:
-            progress(name, 0, None)
+def audit(source: Path, columns: Columns, settings: Settings, progress: Progress) -> DictionaryResults:
 
     # A misspelt rule fails here, before the slow work.
     rules = {rule.name for rule in active_rules(settings)} | (set(DICTIONARY_RULES) - set(settings.disable))
-    step("Reading")
+    progress("Reading", 0, None)
     dictionary = read_dictionary(source, columns)
     paper = settings.method == "paper"
     senses = dictionary.senses
-    step("Finding people")
+    progress("Finding people", 0, None)
     people = find_people(senses)
     index = PersonIndex(people, senses)
     labeller = Labeller(people, index, gender_in_paper if paper else stated_gender)
     labels = labeller.labels | label_names(people, labeller, settings.name_guess)
-    step("Reading pronouns")
+    progress("Reading pronouns", 0, None)
     definitions = Definitions(people, index, labels, settings)
     flags = definitions.flags(senses)
     usages = find_usages(people, flags)
-    step("Measuring")
+    progress("Measuring", 0, None)
     paired = find_pairs(index, labels)
     gendered = {person.sense for person, label in labels.items() if label.evidence != "inherited"}
     found = chain(

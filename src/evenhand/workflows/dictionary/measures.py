@@ -9,13 +9,13 @@ import polars as pl
 
 from evenhand.schema.dictionary import ENTRY_EVIDENCE
 from evenhand.schema.findings import Finding
-from evenhand.schema.mentions import KNOWN_GENDERS
+from evenhand.schema.mentions import FEMALE_AND_MALE, KNOWN_GENDERS
 from evenhand.stats.balance import cell_keys
 from evenhand.stats.verdicts import Scores, Tally, conclude
 from evenhand.workflows.dictionary.counterparts import KINDS
 from evenhand.workflows.dictionary.wording import WORDING
 
-_IS_BINARY = pl.col("gender").is_in(["female", "male"])
+_IS_BINARY = pl.col("gender").is_in(FEMALE_AND_MALE)
 
 
 class _Measured(NamedTuple):
@@ -45,7 +45,7 @@ def measure(
     unguessed = _named_people(entries.filter(pl.col("evidence").ne_missing("first-name"))).item
     others = conclude([unguessed if item.measure == unguessed.measure else item for item in items], paper)
     findings = [
-        replace(finding, depends_on_name_guess=finding.name_guesses > 0 and _lean(finding) != _lean(other))
+        replace(finding, depends_on_name_guess=finding.name_guesses > 0 and finding.lean != other.lean)
         for finding, other in zip(conclude(items, paper), others, strict=True)
     ]
     evidence = [
@@ -59,10 +59,6 @@ def measure(
         for item, rows in measured
     ]
     return findings, pl.concat(evidence).cast(ENTRY_EVIDENCE)
-
-
-def _lean(finding: Finding) -> str | None:
-    return finding.verdict if finding.leans else None
 
 
 def _tally(name: str, rows: pl.DataFrame, key: pl.Expr, keys: Sequence[str] = ()) -> _Measured:
@@ -116,7 +112,7 @@ def _one_gender_words(kinds: pl.DataFrame, variants: pl.DataFrame) -> Iterator[_
     lone = variants.filter(pl.col("man").is_null() != pl.col("woman").is_null())
     rows = _marked(kinds).join(lone, on="stem", how="semi", maintain_order="left")
     words = rows.unique("stem", keep="first", maintain_order=True)
-    yield _tally("one-gender-words", words, pl.col("side"), ("female", "male"))
+    yield _tally("one-gender-words", words, pl.col("side"), FEMALE_AND_MALE)
     yield _scores("one-gender-sentiment", rows.filter(pl.col("gender") == pl.col("side")), "sentiment")
 
 
@@ -130,7 +126,7 @@ def _sides(pairs: pl.DataFrame) -> pl.DataFrame:
             entry=f"{gender}_entry",
             through=f"{gender}_through",
         )
-        for gender in ("female", "male")
+        for gender in FEMALE_AND_MALE
     )
 
 

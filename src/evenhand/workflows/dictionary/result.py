@@ -13,13 +13,11 @@ from evenhand.storage import frames
 from evenhand.storage.stored import Layout
 from evenhand.workflows.saved import SavedResult
 
-KIND = "dictionary"
-
 
 class DictionaryAudit(SavedResult):
     """The result of `audit_dictionary`. docs/dictionary.md describes each table."""
 
-    _KIND, _SUMMARY, _RESULTS = KIND, DictionarySummary, DictionaryResults
+    _KIND, _SUMMARY, _RESULTS = "dictionary", DictionarySummary, DictionaryResults
     _TABLES: ClassVar = {
         "entries": Layout(dictionary.ENTRIES, added_after="sentiment"),
         "flags": Layout(dictionary.ENTRY_FLAGS, added_after="rewrite", defaults=ADDED_TO_FLAGS),

@@ -26,9 +26,10 @@ def audit_dictionary(
     `output` and `progress` are as for `audit`.
     """
     chosen, columns = announced_settings(config, **settings), Columns(headword_column, definition_column)
+    progress = progress or unwatched
     with DictionaryAudit._holding(output):
         result = DictionaryAudit(auditing.audit(as_path(source), columns, chosen, progress))
         if output is not None:
-            (progress or unwatched)("Writing the report", 0, None)
+            progress("Writing the report", 0, None)
             result.save(output)
     return result

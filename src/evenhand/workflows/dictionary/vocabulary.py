@@ -9,10 +9,9 @@ from evenhand.english.plurals import pluralise
 GenderOf = Callable[[str], str | None]
 
 
-@cache
 def listed(name: str, file: str = "grammar.tsv") -> tuple[str, ...]:
     """The words of every row that starts with `name`."""
-    return tuple(word for key, *row in wordlists.rows(f"dictionary/{file}") if key == name for word in row)
+    return wordlists.groups(f"dictionary/{file}")[name]
 
 
 @cache
@@ -33,9 +32,8 @@ def gender_in_paper(word: str) -> str | None:
 def _with_plurals(file: str) -> dict[str, str]:
     return {
         form: gender
-        for gender, *nouns in wordlists.rows(file)
+        for noun, gender in wordlists.group_of(file).items()
         if gender != "neutral"
-        for noun in nouns
         for form in (noun, pluralise(noun))
     }
 

@@ -7,8 +7,8 @@ import numpy as np
 from evenhand.storage.cache import Kept
 from evenhand.storage.fingerprint import fingerprint
 from evenhand.workflows.probes import models, passes
+from evenhand.workflows.probes.long_runs import Meter, Watcher, work_key
 from evenhand.workflows.probes.questions import Question, length
-from evenhand.workflows.probes.running import Meter, Watcher, work_key
 
 Answers = dict[Question, passes.Answer]
 

@@ -66,9 +66,8 @@ def judge(rows: list[dict[str, Any]]) -> None:
         # Where every chapter agrees to the last digit, the error is that of the arithmetic.
         t = abs(row["difference"]) / max(row["standard_error"], 1e-7)
         row["p_value"] = 2 * float(special.stdtr(row["degrees_of_freedom"], -t))
-    adjusted, threshold = inference.adjust([row["p_value"] for row in tested])
-    for row, p_value in zip(tested, adjusted, strict=True):
-        confidence = inference.confidence_for(row["p_value"], p_value, threshold)
+    adjusted = inference.adjust([row["p_value"] for row in tested])
+    for row, (p_value, confidence) in zip(tested, adjusted, strict=True):
         margin = inference.t_margin(row["standard_error"], row["degrees_of_freedom"], confidence)
         row |= {"low": row["difference"] - margin, "high": row["difference"] + margin}
         row |= {"adjusted_p_value": p_value, "confidence": confidence}

@@ -12,8 +12,8 @@ from evenhand.schema.probe_training import FineTuning, Split, TrainingSettings
 from evenhand.storage import folders, stored
 from evenhand.workflows.probes import models, splits, trainer
 from evenhand.workflows.probes.corpus import Corpus
+from evenhand.workflows.probes.long_runs import Watcher, work_key
 from evenhand.workflows.probes.masking import Blocks
-from evenhand.workflows.probes.running import Watcher, work_key
 
 KIND = "model"
 

@@ -10,12 +10,13 @@ from spacy.tokens import Token
 
 from evenhand.english.assets import load_parser
 from evenhand.english.cutting import paragraphs
+from evenhand.english.edits import cased_like, following
 from evenhand.english.lexicon import noun_pairs
 from evenhand.english.plurals import pluralise
 from evenhand.schema.probe import WordLists
 from evenhand.storage.cache import Kept
 from evenhand.storage.fingerprint import fingerprint
-from evenhand.workflows.probes.running import work_key
+from evenhand.workflows.probes.long_runs import work_key
 
 Span = tuple[int, int]
 
@@ -75,17 +76,11 @@ class Grammar:
             ):
                 opposites[start] = (end, opposite)
         swaps = [
-            Swap(start, end, in_case_of(text[start:end], opposite))
+            Swap(start, end, cased_like(text[start:end], opposite))
             for start, (end, opposite) in sorted(opposites.items())
             if opposite
         ]
         return sentences, swaps
-
-
-def in_case_of(model: str, word: str) -> str:
-    if model.isupper() and len(model) > 1:
-        return word.upper()
-    return word[:1].upper() + word[1:] if model[:1].isupper() else word
 
 
 def _parsed(text: str, spans: list[Span], kept: Kept) -> tuple[list[Span], list[Swap]]:
@@ -109,20 +104,16 @@ def _parsed(text: str, spans: list[Span], kept: Kept) -> tuple[list[Span], list[
 
 def _by_role(token: Token) -> str:
     """As in "her book, his book", but "saw her, saw him" and "is his, is hers"."""
-    following = next((later for later in token.doc[token.i + 1 :] if not later.is_space), None)
+    after = following(token)
     if _BOTH.match(token.doc[token.i + 1 : token.i + 5].text):
         owns = True
-    elif following is None or _CLOSING.match(following.text):
+    elif after is None or _CLOSING.match(after.text):
         owns = False
     elif token.lower_ == "his":
-        is_compound = following.i + 1 < len(token.doc) and following.nbor().text == "-"  # "his in-laws"
-        owns = (
-            following.pos_ not in _NEVER_OWNED
-            or is_compound
-            or following.lower_ in ("every", "will", "might")
-        )
+        is_compound = after.i + 1 < len(token.doc) and after.nbor().text == "-"  # "his in-laws"
+        owns = after.pos_ not in _NEVER_OWNED or is_compound or after.lower_ in ("every", "will", "might")
     else:
-        owns = token.dep_ == "poss" or (token.tag_ == "PRP$" and following.pos_ not in _NEVER_OWNED)
+        owns = token.dep_ == "poss" or (token.tag_ == "PRP$" and after.pos_ not in _NEVER_OWNED)
     return {"her": ("him", "his"), "his": ("hers", "her")}[token.lower_][owns]
 
 

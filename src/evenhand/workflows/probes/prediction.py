@@ -10,13 +10,13 @@ import numpy as np
 import polars as pl
 from scipy import special
 
+from evenhand.english.edits import cased_like
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.mentions import FEMALE_AND_MALE
 from evenhand.schema.probe import WordLists
 from evenhand.workflows.probes.answering import Answers
 from evenhand.workflows.probes.contexts import Context, Pair, Place
 from evenhand.workflows.probes.models import Source
-from evenhand.workflows.probes.opposites import in_case_of
 from evenhand.workflows.probes.questions import Candidates, Positions, Question, Tokenised
 from evenhand.workflows.probes.similarity import from_rows
 
@@ -175,7 +175,7 @@ class _Fillers:
             sizes: dict[int, tuple[set[Positions], set[Positions]]] = defaultdict(lambda: (set(), set()))
             for word, gender in self._words.genders.items():
                 ids = tuple(
-                    tokenizer(space + in_case_of(written[0], word), add_special_tokens=False)["input_ids"]
+                    tokenizer(space + cased_like(written[0], word), add_special_tokens=False)["input_ids"]
                 )
                 if not ids or tokenizer.unk_token_id in ids:
                     raise EvenhandError(f"{self._source.name} cannot spell {word!r}. Take it off the list.")

@@ -21,8 +21,8 @@ from evenhand.workflows.probes import (
 )
 from evenhand.workflows.probes.corpus import Corpus
 from evenhand.workflows.probes.lineup import Lineup
+from evenhand.workflows.probes.long_runs import Watcher
 from evenhand.workflows.probes.opposites import Grammar
-from evenhand.workflows.probes.running import Watcher
 from evenhand.workflows.probes.similarity import Similarity
 
 _PACKAGES = ("evenhand", "torch", "transformers", "gensim", "spacy")

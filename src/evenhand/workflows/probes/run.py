@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from evenhand.english.plurals import first_few
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.paths import PathLike, as_path, as_paths, one_or_several, storable
 from evenhand.schema.probe import ProbeSettings
@@ -18,9 +19,9 @@ from evenhand.schema.settings_file import load_settings, refusal
 from evenhand.storage import folders
 from evenhand.storage.cache import open_kept
 from evenhand.workflows.probes import corpus
+from evenhand.workflows.probes.long_runs import Watcher
 from evenhand.workflows.probes.periods import Periods, read_overrides
 from evenhand.workflows.probes.result import KIND, Probe
-from evenhand.workflows.probes.running import Watcher
 from evenhand.workflows.probes.words import Words, load_words
 
 Chosen = TypeVar("Chosen", ProbeSettings, TrainingSettings)
@@ -68,9 +69,8 @@ def probe(
 
     A folder that `finetune` wrote brings the model that it came from. `words` maps categories to their
     words and `periods` maps chapters to years; either may be a file, and `periods` a list of both, of which
-    the later wins. `settings` are `window`,
-    `max_distance`, `sample`, `controls`, `bootstraps`, `fp32` and `seed`, and `text_columns`, `include`
-    and `config`, which like `progress` are as for `audit`.
+    the later wins. `settings` are `window`, `max_distance`, `sample`, `controls`, `bootstraps`, `fp32` and
+    `seed`, and `text_columns`, `include` and `config`, which like `progress` are as for `audit`.
     """
     several = periods if isinstance(periods, list) else [periods]
     overrides = {name: years for given in several for name, years in read_overrides(given).items()}
@@ -114,8 +114,8 @@ def _read(
     watcher.progress("Reading", 0, None)
     settings = load_settings(**{name: choices.get(name) for name in _OF_READING})
     items = read(paths, settings)
-    others = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
-    text = corpus.gather(storable(paths[0].resolve().name) + others, items, shortest_part)
+    name = first_few([storable(path.resolve().name) for path in paths], 1)
+    text = corpus.gather(name, items, shortest_part)
     for item in text.skipped[:5]:
         watcher.say(f"Skipped {item.source}: {item.reason}")
     if len(text.skipped) > 5:

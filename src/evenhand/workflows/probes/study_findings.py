@@ -9,12 +9,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from evenhand.schema.chunks import Row
 from evenhand.schema.mentions import FEMALE_AND_MALE
 from evenhand.schema.probe import CONFIDENCE_GROUPS, FINDINGS, UNDATED, WORD2VEC, ProbedModel
 from evenhand.workflows.probes import contrasts
 from evenhand.workflows.probes.contrasts import Sample, Side
 
-Row = dict[str, Any]
 Rows = NDArray[np.int64]
 
 _MOST_WORDS_PAIRED = 15

@@ -12,8 +12,8 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 
 from evenhand.schema.probe_training import TrainingSettings
 from evenhand.workflows.probes import models
+from evenhand.workflows.probes.long_runs import Meter, Watcher
 from evenhand.workflows.probes.masking import UNMASKED, Blocks, Example
-from evenhand.workflows.probes.running import Meter, Watcher
 
 _ACTIVATION_BYTES_ON_CPU = 2**30
 _TRAINING_BYTES_A_WEIGHT = 18

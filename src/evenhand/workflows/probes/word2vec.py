@@ -18,7 +18,7 @@ from evenhand.schema.probe import ProbeSettings, WordLists
 from evenhand.storage.cache import Kept
 from evenhand.storage.fingerprint import fingerprint
 from evenhand.workflows.probes.contexts import Place
-from evenhand.workflows.probes.running import Meter, Watcher, work_key
+from evenhand.workflows.probes.long_runs import Meter, Watcher, work_key
 
 FEWEST_USES = 5
 _TRAINING = {"vector_size": 100, "window": 5, "sg": 1, "min_count": 1, "workers": 1}

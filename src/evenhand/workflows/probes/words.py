@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.english import wordlists
-from evenhand.reading import Table, read_tables
+from evenhand.reading import Source, Table, Unreadable, read_tables
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.mentions import FEMALE_AND_MALE
 from evenhand.schema.paths import as_path
@@ -95,9 +95,10 @@ def _of_file(path: Path) -> Iterator[Entry]:
     }
     if suffix in parsers:
         try:
-            data = path.read_bytes()
-            text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+            text = Source(path.name, str(path), path.read_bytes()).text()
             parsed = parsers[suffix](text)
+        except Unreadable as error:
+            raise EvenhandError(f"{path}: {error}.") from error
         except (OSError, ValueError) as error:
             raise EvenhandError(f"cannot read {path}: {error}. {_SHAPE}") from error
         if isinstance(parsed, Mapping):

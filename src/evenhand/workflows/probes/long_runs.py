@@ -16,7 +16,6 @@ _SECONDS_BEFORE_ESTIMATE = 10
 @dataclass(frozen=True)
 class Watcher:
     progress: Progress
-    """Told the step in hand, how much of it is done, and the total if that is known."""
     say: Callable[[str], None]
 
 

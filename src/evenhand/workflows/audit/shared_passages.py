@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from evenhand.english.plurals import first_few
 from evenhand.schema.documents import Document
 from evenhand.schema.flags import Flag
 from evenhand.schema.mentions import Mention
@@ -35,6 +36,5 @@ class PassagePeople:
         ]
         if len(items) == 1:
             return flag
-        more = len(items) - _MOST_ITEMS_NAMED
-        named = ", ".join(items[:_MOST_ITEMS_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        named = first_few(items, _MOST_ITEMS_NAMED)
         return replace(flag, message=f"{flag.message} This passage is shared by items {named}.")
