@@ -49,8 +49,8 @@ def by_both(document, doc, mentions):
 
 
 def by_grammar(document, doc, mentions):
-    """The rules with the resolver's links, but with its probability made uninformative."""
-    return by_both(document, doc, [replace(mention, generic=0.49) for mention in mentions])
+    """The rules with the resolver's links, but without its chance that a pronoun is generic."""
+    return by_both(document, doc, [replace(mention, generic=0.0) for mention in mentions])
 
 
 def by_probability(document, doc, mentions):

@@ -26,7 +26,7 @@ from unittest import mock
 import psutil
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-ONESTOP = DATA / "onestop"
+ONESTOP = DATA / "onestop" / "advanced"
 
 AUDIT = """
 import atexit, contextlib, json, sys, time
@@ -40,13 +40,11 @@ main()
 # As in the default install, which has no torch for spaCy to import.
 SPACY = "import sys; sys.modules['torch'] = None; import spacy; nlp = spacy.load(sys.argv[1])"
 BASELINE = f"""{SPACY}
-import json, time
-texts = json.load(open(sys.argv[2]))
-began = time.perf_counter()
-for text in texts:
-    nlp(text)
-print(time.perf_counter() - began)
+import json
+for _ in nlp.pipe(json.load(open(sys.argv[2])), batch_size=int(sys.argv[3])):
+    pass
 """
+BATCH_SIZES = (1, 4, 16, 64)
 
 
 @dataclass
@@ -114,13 +112,16 @@ def long_text(words):
 
 
 def ratio(scratch):
-    """A whole audit against spaCy's full pipeline alone, whose start-up is not counted."""
+    """A whole audit against spaCy's full pipeline at its fastest batch size, start-up included in both."""
     from evenhand.english.assets import locate_parser
 
-    (scratch / "texts.json").write_text(json.dumps(articles()))
-    baseline = float(measured(BASELINE, locate_parser(), scratch / "texts.json").out)
+    (texts := scratch / "texts.json").write_text(json.dumps(articles()))
+    baselines = {size: measured(BASELINE, locate_parser(), texts, size).seconds for size in BATCH_SIZES}
     run = audit("OneStop", ONESTOP, scratch / "audit")
-    print(f"  spaCy {baseline:.1f} s; the audit takes {run.seconds / baseline:.2f} of that")
+    print(
+        "  spaCy by batch size:", ", ".join(f"{size} {seconds:.1f} s" for size, seconds in baselines.items())
+    )
+    print(f"  the audit takes {run.seconds / min(baselines.values()):.2f} of the fastest")
     again = audit("OneStop again, unchanged", ONESTOP, scratch / "audit")
     print(f"  {again.seconds / run.seconds:.2f} of the first run")
 

@@ -20,6 +20,8 @@ import evenhand
 HERE = Path(__file__).parent
 SHARED = HERE.parent.parent / "shared"
 WORD = re.compile(r"[^\W_]+")
+OPENING_MARK = re.compile("[\"“‘«]|(?<!\\w)'")
+KINDS_OF_TURN = ("script", "quotation", "unmarked")
 CREDITS = re.compile(r"(?m)^\* (?:Text|Illustration|Translation|Adaptation)[^:\n]*: (.+)$")
 
 
@@ -105,10 +107,10 @@ def figures(records):
         "named_recall": share("named and found", "named"),
         "humans_taken_for_animals": share("humans taken for animals", "humans"),
         "credits_in_the_cast": count["credits"],
-        "script_speakers": share("script right", "script"),
         "quotation_speakers": share("quotation right", "quotation"),
         "wrong_quotation_speakers": share("quotation wrong", "quotation"),
-        "counts": {key: count[key] for key in ("entries", "named", "humans", "script", "quotation")},
+        "unmarked_speakers": share("unmarked right", "unmarked"),
+        "counts": {key: count[key] for key in ("entries", "named", "humans", *KINDS_OF_TURN)},
     }
 
 
@@ -157,7 +159,8 @@ def _speakers(record):
         speaker = next((it["person"] for it in record["heard"] if _overlap(it, turn)), None)
         theirs = [it for it in record["found"] if it["person"] == speaker]
         meant = _commonest(b["person"] for a in theirs for b in record["mentions"] if _overlap(a, b))
-        kind = "script" if turn["script"] else "quotation"
+        is_quoted = OPENING_MARK.search(record["text"], max(turn["start"] - 6, 0), turn["start"] + 1)
+        kind = "script" if turn["script"] else "quotation" if is_quoted else "unmarked"
         count.update(
             [kind, f"{kind} {'right' if meant == turn['person'] else 'wrong' if speaker else 'open'}"]
         )

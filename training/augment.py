@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from evenhand.english import wordlists
+from evenhand.english import lexicon, wordlists
 from evenhand.people.encoding import word_pieces
-from training.corpora import Labelled, Question
+from training.corpora import MARKUP, PASSAGES, Labelled, Question
 
 ROLES = (Path(__file__).parent / "role-nouns.txt").read_text(encoding="utf-8").split()
 
@@ -60,7 +60,18 @@ def _edited(labelled, edits):
 def _name_pools():
     given = [name for _, *row in wordlists.rows("first-names.tsv") for name in row]
     family = sorted(wordlists.words("surnames.txt") | wordlists.words("family-names-first.txt"))
-    return given, [name for name in given if len(word_pieces(name)) == 1], family
+    written = (
+        mark for path in sorted(PASSAGES.glob("*.txt")) for mark in MARKUP.findall(path.read_text("utf-8"))
+    )
+    local = sorted({name.lower() for name, _, flags in written if not flags and _is_given_name(name)})
+    common = [name for name in given if len(word_pieces(name)) == 1]
+    return given, common, family, local, sorted(lexicon.local_names())
+
+
+def _is_given_name(word):
+    return (
+        word.isalpha() and word.lower() not in lexicon.pronouns() and not lexicon.title_gender(word, "after")
+    )
 
 
 def with_other_names(pieces, name_tokens, rng):
@@ -69,6 +80,6 @@ def with_other_names(pieces, name_tokens, rng):
     for position in name_tokens:
         original = pieces[position]
         if original not in drawn:
-            drawn[original] = word_pieces(rng.choice(rng.choices(_name_pools(), (4, 4, 2))[0]))
+            drawn[original] = word_pieces(rng.choice(rng.choices(_name_pools(), (2, 3, 1.5, 1.5, 3))[0]))
         pieces[position] = drawn[original]
     return pieces

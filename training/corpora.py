@@ -11,6 +11,7 @@ import spacy
 
 from evenhand.english import lexicon
 from evenhand.english.assets import locate_parser
+from training import readers
 
 PASSAGES = Path(__file__).parent / "passages"
 MARKUP = re.compile(r"\[([^\[\]|]+)\|(\d+)([nag]*)\]")
@@ -79,6 +80,17 @@ def chains(path):
         yield Labelled(record["text"], marks, misses_conjuncts=True)
 
 
+def school_readers(data):
+    """In the cast, a is an animal, t a thing that talks, and g nobody in particular."""
+    for record in (readers.labelled(data, record) for record in records(readers.LABELS)):
+        marks = []
+        for start, end, kind, person in record["mentions"]:
+            flags = record["cast"][str(person)][1:]
+            generic = "g" in flags if kind == "pronoun" else None
+            marks.append(Mark(start, end, kind, str(person), "a" in flags or "t" in flags, generic))
+        yield Labelled(record["text"], marks)
+
+
 def passages(path):
     for line in path.read_text(encoding="utf-8").splitlines():
         if line and not line.startswith("#"):
@@ -100,7 +112,7 @@ def passage(line):
     return Labelled(text + line[position:], marks)
 
 
-def pages(count=420, words=150):
+def pages(count=900, words=150):
     """Unrelated passages run together, as on a textbook's page.
 
     Alone, the short ones teach that only short texts hold a generic pronoun, and the novels that
@@ -130,10 +142,10 @@ def person_nouns(data):
     return {word for word, count in marked.items() if count >= 0.5 * seen[word] > 0}
 
 
-def gap(data):
+def gap(data, limit=None):
     """Fills in GAP's unlabelled people from spaCy's entities and a list of person nouns."""
     nouns = person_nouns(data)
-    rows = records(data / "pronouns/gap-train.jsonl")
+    rows = records(data / "pronouns/gap-train.jsonl")[:limit]
     nlp = spacy.load(locate_parser(), enable=["tok2vec", "tagger", "ner"])
     for row, doc in zip(rows, nlp.pipe(row["text"] for row in rows), strict=True):
         candidates = row["candidates"]

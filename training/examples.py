@@ -1,19 +1,20 @@
 """Compiles labelled text into arrays, through the same code that prepares text in an audit."""
 
-import hashlib
 import pickle
 import random
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from evenhand.english import lexicon
-from evenhand.people import encoding
+from evenhand.english import lexicon, wordlists
+from evenhand.people import candidates, encoding
 from evenhand.people.pairs import Pairs, describe_pairs
 from evenhand.people.parsing import parse
 from evenhand.people.references import describe
+from evenhand.people.speech import find_speech
 from evenhand.people.tags import BEGIN, INSIDE, OUTSIDE
-from training import augment, corpora
+from training import augment, corpora, primers
 
 IGNORED = -100
 
@@ -22,6 +23,7 @@ IGNORED = -100
 class Example:
     pieces: list
     token_features: np.ndarray
+    is_wanted: np.ndarray
     windows: list
     tags: np.ndarray
     name_tokens: list
@@ -36,24 +38,26 @@ class Example:
     """The pronoun's position, and which references are the right and the wrong candidate's."""
 
 
-def load(name, data, cache):
+def load(name, data, cache, limit=None):
     """The source's examples, and their variants with role nouns in place of names."""
     if name == "gap":
-        path, labelled = data / "pronouns/gap-train.jsonl", corpora.gap(data)
+        labelled = corpora.gap(data, limit)
     elif name in ("litbank", "gum"):
-        path = data / f"people/{name}-train.jsonl"
-        labelled = corpora.chains(path)
+        labelled = corpora.chains(data / f"people/{name}-train.jsonl")
+    elif name == "readers":
+        labelled = corpora.school_readers(data)
+    elif name == "primers":
+        labelled = primers.pages()
     elif name == "pages":
-        path, labelled = corpora.PASSAGES / "generic.txt", corpora.pages()
+        labelled = corpora.pages()
     else:
-        path = corpora.PASSAGES / f"{name}.txt"
-        labelled = corpora.passages(path)
-    stored = cache / f"{name}-{hashlib.sha256(path.read_bytes()).hexdigest()[:12]}.pickle"
+        labelled = corpora.passages(corpora.PASSAGES / f"{name}.txt")
+    stored = cache / f"{name}-{limit}.pickle"
     if not stored.exists():
         rng, originals, variants = random.Random(0), [], []
-        for item, doc, references, marks in _parsed(labelled):
+        for item, doc, references, marks in _parsed(islice(labelled, limit)):
             originals.append(_compile(item, doc, references, marks))
-            if name not in ("gum", "pages", "not-people", "they", "generic"):
+            if name not in ("gum", "pages", "primers", "not-people", "they", "generic"):
                 variants.append(augment.with_role_nouns(item, references, marks, rng))
         changed = [_compile(*parts) for parts in _parsed(filter(None, variants))]
         stored.write_bytes(pickle.dumps([list(filter(None, group)) for group in (originals, changed)]))
@@ -100,22 +104,42 @@ def _compile(item, doc, references, marks):
         return None
     pieces = encoding.token_pieces(doc)
     tags[[not word for word in pieces]] = IGNORED
-    names = [r for r in references if r.name]
+    is_wanted = candidates.with_their_joints(doc, candidates.could_be_people(doc))
+    for reference in references:
+        is_wanted[reference.span.start : reference.span.end] = True
+    tags[~is_wanted] = IGNORED
     traits = [[IGNORED if trait is None else trait for trait in (m.animal, m.generic)] for m in marks]
     return Example(
         pieces,
         encoding.token_features(doc),
+        is_wanted,
         encoding.windows(doc, pieces),
         tags,
-        [t.i for r in names for t in r.span if t.lower_ in r.name.parts and len(t) > 1 and not t.is_lower],
+        _swappable(references, marks),
         np.array([(r.span.start, r.span.end) for r in references], int).reshape(-1, 2),
-        describe_pairs(doc, references),
+        describe_pairs(doc, references, find_speech(doc, references)),
         people,
         np.array([r.kind == "name" for r in references], bool),
         np.array([r.kind == "pronoun" and not r.plural for r in references], bool),
         np.array(traits, np.float32).reshape(-1, 2),
         question,
     )
+
+
+def _swappable(references, marks):
+    """The words of names that could as well be others. "Hare" and "Sun" say what their bearers are."""
+    return [
+        token.i
+        for reference, mark in zip(references, marks, strict=True)
+        for token in reference.span
+        if reference.name and token.lower_ in reference.name.parts and len(token) > 1 and not token.is_lower
+        if not (mark.animal and _is_a_word(token.lower_))
+    ]
+
+
+def _is_a_word(word):
+    is_common = len(encoding.word_pieces(word)) == 1 and lexicon.first_name_gender((word,)) == "unknown"
+    return is_common or word in wordlists.words("animals.txt")
 
 
 def _excuse_conjuncts(doc, tags, people):

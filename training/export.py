@@ -7,7 +7,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 
-from evenhand.people import pairs
+from evenhand.people import encoding, pairs
 from training.network import ATTENTION_MAPS, WIDTH
 
 
@@ -16,8 +16,8 @@ class OneWindow(nn.Module):
         super().__init__()
         self.encoder = encoder
 
-    def forward(self, ids, features):
-        states, tags, (attention,) = self.encoder(ids, features)
+    def forward(self, ids, features, wanted):
+        states, tags, (attention,) = self.encoder(ids, features, wanted)
         return states, tags.softmax(-1), attention
 
 
@@ -37,7 +37,8 @@ def export(model, folder):
 
     with tempfile.TemporaryDirectory() as scratch:
         exact = Path(scratch) / "encoder.onnx"
-        inputs = {"ids": (whole(9), [0]), "features": (whole(9, 3), [0])}
+        inputs = {"ids": (whole(9), [0]), "features": (whole(9, len(encoding.TOKEN_FEATURE_SIZES)), [0])}
+        inputs["wanted"] = (torch.arange(4), [0])
         _write(OneWindow(model.encoder), inputs, ["states", "tags", "attention"], exact)
         # Seven-bit weights: with eight, processors without VNNI overflow and give other answers.
         quantize_dynamic(

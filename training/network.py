@@ -12,9 +12,11 @@ from evenhand.people.tags import TAGS
 PRETRAINED = "intfloat/e5-small-v2"
 # Before any fine-tuning, the attention of layers 5 to 8 already picks a GAP pronoun's antecedent as well
 # as that of all twelve, and five points better than all of a six-layer model's.
-FROZEN, LAYERS = 4, 8
+FROZEN, READ_FROM, LAYERS = 2, 4, 8
+NARROW_FROM = 5
+"""From this layer on, only the words that could be people are worked on. The rest are still attended to."""
 WIDTH, HEADS = 384, 12
-ATTENTION_MAPS = (LAYERS - FROZEN) * HEADS
+ATTENTION_MAPS = (LAYERS - READ_FROM) * HEADS
 
 
 class Encoder(nn.Module):
@@ -24,7 +26,7 @@ class Encoder(nn.Module):
         self.embeddings = pretrained.embeddings.requires_grad_(False)
         self.layers = pretrained.encoder.layer[:LAYERS]
         self.layers[:FROZEN].requires_grad_(False)
-        self.features = nn.Embedding(encoding.TOKEN_FEATURE_SLOTS, 48, padding_idx=0)
+        self.features = nn.Embedding(1 + sum(encoding.TOKEN_FEATURE_SIZES), 48, padding_idx=0)
         self.features_in = nn.Linear(48, WIDTH, bias=False)
         nn.init.zeros_(self.features_in.weight)
         self.tagger = nn.Sequential(nn.Linear(WIDTH + 48, 192), nn.GELU(), nn.Linear(192, TAGS))
@@ -46,8 +48,12 @@ class Encoder(nn.Module):
             if len(own) == 1 and single:
                 table[own[0]] = (original[own[0]] + original[single].mean(0)) / 2
 
-    def forward(self, ids, features, lengths=None):
-        """`lengths` splits the pieces into windows, which are packed end to end instead of padded."""
+    def forward(self, ids, features, wanted, lengths=None):
+        """Gives results for the pieces that are `wanted`, by position, in one window.
+
+        In training, `lengths` splits the pieces into windows, which are packed end to end instead of padded,
+        and every piece has a row in the results.
+        """
         positions = torch.cat([torch.arange(n) for n in lengths or [ids.shape[0]]])
         tables = self.embeddings
         states = tables.word_embeddings(ids) + tables.position_embeddings(positions)
@@ -58,23 +64,32 @@ class Encoder(nn.Module):
             if number == FROZEN:
                 states = states + self.features_in(described)
             dropping = self.training and number >= FROZEN
-            states, attention = _layer(layer, states, lengths, dropping)
-            if number >= FROZEN:
-                maps.append(attention)
+            asking = wanted if number >= NARROW_FROM and not lengths else None
+            updated, attention = _layer(layer, states, lengths, dropping, asking)
+            if number >= NARROW_FROM:
+                updated = states.index_copy(0, wanted, updated[wanted] if lengths else updated)
+            states = updated
+            if number >= READ_FROM and not lengths:
+                attention = [(attention[0] if asking is not None else attention[0][:, wanted])[:, :, wanted]]
+            maps += [attention] if number >= READ_FROM else []
+        if not lengths:
+            states, described = states[wanted], described[wanted]
         tags = self.tagger(torch.cat([states, described], 1))
         return states, tags, [torch.cat(window) for window in zip(*maps, strict=True)]
 
 
-def _layer(layer, states, lengths, dropping):
+def _layer(layer, everything, lengths, dropping, asking):
     own, out = layer.attention.self, layer.attention.output
-    projected = (own.query(states) * (WIDTH // HEADS) ** -0.5, own.key(states), own.value(states))
-    parts = [p.reshape(-1, HEADS, WIDTH // HEADS).transpose(0, 1) for p in projected]
+    states = everything if asking is None else everything[asking]
+    projected = (own.query(states) * (WIDTH // HEADS) ** -0.5, own.key(everything), own.value(everything))
+    parts = [p.float().reshape(-1, HEADS, WIDTH // HEADS).transpose(0, 1) for p in projected]
     mixed, maps = [], []
-    for query, key, value in zip(*(p.split(lengths, 1) if lengths else [p] for p in parts), strict=True):
-        maps.append((query @ key.transpose(1, 2)).softmax(-1))
-        mixed.append(maps[-1] @ value)
+    with torch.autocast("cpu", enabled=False):  # bfloat16 compiles a kernel for each length of window
+        for query, key, value in zip(*(p.split(lengths, 1) if lengths else [p] for p in parts), strict=True):
+            maps.append((query @ key.transpose(1, 2)).softmax(-1))
+            mixed.append(maps[-1] @ value)
     attended = out.dense(torch.cat(mixed, 1).transpose(0, 1).reshape(-1, WIDTH))
-    states = out.LayerNorm(states + functional.dropout(attended, 0.1, dropping))
+    states = out.LayerNorm(states + attended)
     expanded = layer.output.dense(functional.gelu(layer.intermediate.dense(states)))
     return layer.output.LayerNorm(states + functional.dropout(expanded, 0.1, dropping)), maps
 

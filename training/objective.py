@@ -11,6 +11,9 @@ from training.augment import with_other_names
 from training.examples import IGNORED
 
 WEIGHTS = {"tags": 1.5, "links": 1.0, "same": 0.12, "traits": 1.2, "question": 5.0}
+ROUNDED_TO = 64
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
+"""Where the processor has it, a step takes a third of the time. Emulated, it takes longer."""
 
 
 def losses(model, excerpts, rng):
@@ -20,8 +23,15 @@ def losses(model, excerpts, rng):
     lengths = [len(encoded.ids) for encoded in flat]
     ids = torch.from_numpy(np.concatenate([encoded.ids for encoded in flat]))
     features = torch.from_numpy(np.concatenate([encoded.features for encoded in flat]))
-    states, tags, maps = model.encoder(ids, features, lengths)
-    outputs = zip(flat, states.split(lengths), tags.split(lengths), maps, strict=True)
+    windows = [(window, example.is_wanted) for example, its in excerpts for window in its]
+    places = zip(windows, flat, np.cumsum([0, *lengths]), strict=False)
+    wanted = np.concatenate([at + encoding.wanted_pieces(w, it, flags) for (w, flags), it, at in places])
+    # One more window, of filler, rounds the batch up: bfloat16 compiles a kernel for each size that it meets.
+    lengths.append(ROUNDED_TO - len(ids) % ROUNDED_TO)
+    ids, features = functional.pad(ids, (0, lengths[-1])), functional.pad(features, (0, 0, 0, lengths[-1]))
+    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+        states, tags, maps = model.encoder(ids, features, torch.from_numpy(wanted), lengths)
+    outputs = zip(flat, states.float().split(lengths), tags.float().split(lengths), maps, strict=False)
     total = Counter()
     for example, windows in excerpts:
         for name, loss in _excerpt(model.linker, example, [(w, *next(outputs)) for w in windows], rng):
@@ -31,12 +41,10 @@ def losses(model, excerpts, rng):
 
 def _inputs(example, windows, rng):
     pieces, features = example.pieces, example.token_features.copy()
-    if rng.random() < 0.6:
+    if rng.random() < 0.5:
         pieces = with_other_names(pieces, example.name_tokens, rng)
-    # The parser errs most on unfamiliar names, so the tagger must be able to do without it.
-    features[np.random.default_rng(rng.getrandbits(32)).random(len(features)) < 0.15, 1:] = 0
-    if rng.random() < 0.03:
-        features[:, 0] = (features[:, 0] - 1) % 2 + 1  # all in lower case
+    if rng.random() < 0.02:
+        features[:, encoding.CASE] = 1  # all in lower case
     return [encoding.encoder_input(window, pieces, features) for window in windows]
 
 

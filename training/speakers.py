@@ -1,13 +1,6 @@
-"""Fits the weights of the cues to a speaker: `python -m training.speakers DATA`.
+"""Examples of who speaks a speech that has no tag, given the labelled people."""
 
-It is a conditional logit over the people near a speech that has no tag, given the labelled people.
-"""
-
-import sys
-from pathlib import Path
-
-import numpy as np
-from scipy import optimize, sparse
+import re
 
 from evenhand.english import lexicon
 from evenhand.people.parsing import parse
@@ -16,8 +9,7 @@ from evenhand.people.speaker_cues import Scene
 from evenhand.people.speech import find_speech, speech_at
 from training import corpora, readers
 
-TABLE = Path(__file__).parents[1] / "src/evenhand/data/speaker-cues.tsv"
-PENALTY = 0.7
+SCRIPT_LINE = re.compile(r"(?P<label>\[[^|]+\|(?P<person>\d+)\w*\]): (?P<said>[^“”\"(]+)")
 
 
 def sources(data, tuning=False):
@@ -29,6 +21,21 @@ def sources(data, tuning=False):
         mentions = [[m["start"], m["end"], m["kind"], m["person"]] for m in record["mentions"]]
         own = [m for m in mentions if record["text"][m[0] : m[1]].lower() in lexicon.FIRST_PERSON]
         yield record["text"], mentions, [[start, end, person] for start, end, _, person in own]
+    yield from [] if tuning else _scripts_as_prose()
+
+
+def _scripts_as_prose():
+    """Our scripts for two, as a story prints them: a paragraph a turn, and tags on the first two only."""
+    for line in (corpora.PASSAGES / "dialogues.txt").read_text(encoding="utf-8").splitlines():
+        turns = [match for part in line.split("¶") if (match := SCRIPT_LINE.fullmatch(part.strip()))]
+        if len(turns) > 3 and len({turn["person"] for turn in turns}) == 2:
+            tags = [f" said {turn['label']}." for turn in turns[:2]] + [""] * len(turns)
+            written = corpora.passage(
+                " ¶ ".join(f"“{it['said']}”{tag}" for it, tag in zip(turns, tags, strict=False))
+            )
+            speeches = zip(re.finditer("“.*”", written.text), turns, strict=True)
+            mentions = [[mark.start, mark.end, mark.kind, mark.person] for mark in written.marks]
+            yield written.text, mentions, [[*speech.span(), turn["person"]] for speech, turn in speeches]
 
 
 def choices(text, mentions, turns, parse=parse):
@@ -56,32 +63,4 @@ def choices(text, mentions, turns, parse=parse):
         if speech.is_turn and speech.tag is None and labelled:
             cues = scene.cues(number, speakers)
             speakers[number] = labelled[0]
-            yield cues, labelled[0] if labelled[0] in cues else None
-
-
-def fit(examples):
-    names = sorted({cue for cues, _ in examples for its in cues.values() for cue in its})
-    rows = [[name in its for name in names] for cues, _ in examples for its in cues.values()]
-    features = sparse.csr_array(np.array(rows, float))
-    is_right = np.array([person == right for cues, right in examples for person in cues])
-    speech = np.repeat(np.arange(len(examples)), [len(cues) for cues, _ in examples])
-
-    def loss(weights):
-        odds = np.exp(features @ weights)
-        chances = odds / np.bincount(speech, odds)[speech]
-        value = -np.log(chances[is_right]).sum() + PENALTY * weights @ weights
-        return value, features.T @ (chances - is_right) + 2 * PENALTY * weights
-
-    return dict(
-        zip(names, optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x, strict=True)
-    )
-
-
-def write(weights):
-    lines = ["# Log-odds that each cue adds to a person's being the speaker. Fitted by training/speakers.py."]
-    lines += [f"{cue}\t{weight:.2f}" for cue, weight in weights.items() if abs(weight) >= 0.05]
-    TABLE.write_text("\n".join(lines) + "\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    write(fit([choice for source in sources(Path(sys.argv[1])) for choice in choices(*source)]))
+            yield cues, {labelled[0] if labelled[0] in cues else None}

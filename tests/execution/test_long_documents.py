@@ -48,8 +48,10 @@ def test_a_book_in_segments_has_the_tables_of_the_book_read_whole(book, tmp_path
     in_segments = evenhand.audit(path)
 
     assert len(labelled) > 3
-    for name in ("documents", "sections", "flags"):
+    for name in ("documents", "sections"):
         assert_frame_equal(getattr(whole, name), getattr(in_segments, name))
+    # Whether a rewrite is safe is judged on more text than these tiny segments hold.
+    assert_frame_equal(whole.flags.drop("safe"), in_segments.flags.drop("safe"))
     named = [audit.mentions.filter(kind="name") for audit in (whole, in_segments)]
     assert_frame_equal(
         *(table.with_columns(person=pl.col("start").min().over("person")).drop("generic") for table in named)

@@ -22,6 +22,22 @@ def test_no_score_drops(name, shared):
     assert {key: measured[key] for key, floor in floors.items() if measured[key] < floor} == {}
 
 
+def test_the_school_readers_keep_their_scores(shared):
+    measured, recorded = BENCHMARK["figures"]("readers"), RECORDED["readers"]
+    for key in ("all", "same_person", "named_precision", "named_recall", "quotation_speakers"):
+        assert measured[key] >= recorded[key] - 2, key
+    assert measured["humans_taken_for_animals"] <= recorded["humans_taken_for_animals"] + 1
+    assert measured["credits_in_the_cast"] == 0
+
+
+def test_a_name_alone_is_a_person_and_seldom_misgendered():
+    scores = BENCHMARK["figures"]("names_alone")
+    for origin in ("English", "African", "South Asian"):
+        assert scores[origin]["found"] >= 99
+        assert scores[origin]["right"] >= scores["English"]["right"] - 15
+    assert max(score["wrong"] for score in scores.values()) < 3
+
+
 def test_names_of_every_origin_are_found_equally_well():
     scores = BENCHMARK["figures"]("name_origins").values()
     assert min(scores) >= 97

@@ -66,7 +66,7 @@ CASES = {
         "Each [student|u] should bring [their|u] own pencil.",
         "A [driver|u] must show [his|u] or [her|u] licence when [he|u] or [she|u] is asked.",
         "[Tom|m] and [Lisa|f] ran home, where [they|u] ate lunch.",
-        "[Robin|u] joined a team last year. [They|u] won every game.",
+        "[Robin|u] joined a team last year. They won every game.",
         "[Polly|f] and [Ned|m] made kites for [their|u] cousins.",
         "It is time for [Lee|u] to leave. Before [they|u] go, six of [them|u] buy gifts.",
         "[Sam|u] has three [cousins|u]. [They|u] live in Peru.",

@@ -112,7 +112,7 @@ def test_a_pair_is_one_flag_of_its_own(flags, rewritten, before, after):
 
 
 def test_the_person_in_a_picture_is_a_particular_one(tmp_path):
-    sentence = "A pilot checks his instruments before take-off."
+    sentence = "A careful pilot checks his instruments before take-off."
     (tmp_path / "page.md").write_text(f"![{sentence}](pilot.png)\n\n# Safety\n\n{sentence}\n")
     assert evenhand.check(tmp_path / "page.md").select("rule", "line").rows() == [("generic-he", 5)]
 

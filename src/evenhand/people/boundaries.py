@@ -6,9 +6,11 @@ from functools import cache
 from spacy.tokens import Doc, Span, Token
 
 from evenhand.english import lexicon, wordlists
+from evenhand.people.names import RESPECT, follows_a_name
 from evenhand.schema.mentions import Kind
 
 Mark = tuple[int, int, Kind]
+ADDRESSED_THINGS = {"diary", "journal"}
 NEVER_NAMES = {"man", "woman", "boy", "girl", "male", "female"}
 
 
@@ -19,8 +21,7 @@ def tidy(doc: Doc, runs: Sequence[Mark], floor: int, ceiling: int) -> list[Mark]
         if marks and start < marks[-1][1]:
             continue
         if kind == "name":
-            while start > floor and _is_title_of(doc[start - 1], doc[start]):
-                start -= 1
+            start, end = _whole_name(doc, start, end, floor, ceiling)
             while marks and marks[-1][1] > start:
                 start = min(start, marks.pop()[0])
         elif kind == "noun":
@@ -56,6 +57,44 @@ def _has_letter(token: Token) -> bool:
     return any(map(str.isalpha, token.text))
 
 
+def _whole_name(doc: Doc, start: int, end: int, floor: int, ceiling: int) -> tuple[int, int]:
+    """With its titles on either side, and all that a hyphen ties to it."""
+    while end < ceiling:
+        if (
+            end + 1 < ceiling
+            and _is_a_hyphen(doc[end])
+            and (doc[end + 1].is_title or doc[end + 1].text in RESPECT)
+        ):
+            end += 2
+        elif follows_a_name(doc[end].lower_) and not doc[end].is_sent_start and _closes_a_name(doc[end]):
+            end += 1
+        else:
+            break
+    while start > floor:
+        if start - 1 > floor and _is_a_hyphen(doc[start - 1]) and doc[start - 2].is_title:
+            start -= 2
+        elif _is_title_of(doc[start - 1], doc[start]):
+            start -= 1
+        else:
+            break
+    return start, end
+
+
+def _is_a_hyphen(token: Token) -> bool:
+    return token.text == "-" and not token.whitespace_ and not token.nbor(-1).whitespace_
+
+
+def _closes_a_name(title: Token) -> bool:
+    """In "gave Ravi Uncle Tom's hat" it opens the next."""
+    is_local = lexicon.local_term(title.lower_, "after") is not None
+    following = title.doc[title.i + 1 : title.i + 2].text
+    return (
+        (title.is_title or is_local)
+        and not following.istitle()
+        and not lexicon.title_gender(title.nbor(-1).text)
+    )
+
+
 def _is_title_of(before: Token, first: Token) -> bool:
     joined = not first.is_sent_start or before.text.endswith(".")
     is_initial = len(before) == 2 and before.text.endswith(".") and before.pos_ == "PROPN"
@@ -74,10 +113,14 @@ def _kind(span: Span, kind: Kind) -> Kind:
         return kind
     if span.text.islower() and not span.sent.text.islower() and span.root.pos_ == "NOUN":
         return "noun"
+    noun = lexicon.gendered_noun(span.text)
+    if noun and noun.plural and span.doc[span.end : span.end + 1].text == "of":
+        return "noun"
     titles = [lexicon.title_gender(token.text) for token in span]
     if len(span) == 1 and titles[0]:
         determined = any(child.dep_ in ("det", "poss") for child in span.root.lefts)
         is_role = titles[0] == "unknown" and span.root.lower_ not in lexicon.TITLES_AND_GIVEN_NAMES
+        is_role = is_role and not lexicon.kin_tie(span.root.lower_)
         if determined or is_role or span.root.lower_ in NEVER_NAMES:
             return "noun"
     return kind
@@ -102,6 +145,8 @@ def _is_a_thing(span: Span, kind: Kind) -> bool:
             or (bool(lexicon.gendered_noun(span.text)) and _in_proper_name(span))
         )
     doc, last = span.doc, span[-1]
+    if span.text.lower() in ADDRESSED_THINGS:
+        return True
     before = doc[max(span.start - 1, 0) : span.start]
     following = doc[span.end : span.end + 1]
     endings = _named_after("after") | _named_after("after-or-surname")
@@ -120,7 +165,9 @@ def _is_no_noun(span: Span) -> bool:
     if word.dep_ == "intj" or (word.i > 0 and word.nbor(-1).lower_ == "oh"):
         return word.lower_ in ("man", "boy")
     determined = any(child.dep_ in ("det", "poss") for child in word.lefts)
-    return word.pos_ in ("VERB", "ADV", "ADJ") and not determined and not lexicon.gendered_noun(span.text)
+    is_alone = sum(token.is_alpha for token in word.sent) == 1  # as in a cell, where the parser only guesses
+    is_other = word.pos_ in ("VERB", "ADV", "ADJ") and not determined and not is_alone
+    return is_other and not lexicon.gendered_noun(span.text)
 
 
 def _in_proper_name(span: Span) -> bool:

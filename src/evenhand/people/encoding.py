@@ -16,16 +16,18 @@ from tokenizers import Tokenizer
 from evenhand.english import lexicon
 from evenhand.english.assets import RESOLVER
 from evenhand.english.plurals import pluralise
+from evenhand.english.quotations import quotations
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
 WINDOW = 256
-LEFT_CONTEXT = 64
+LEFT_CONTEXT = 32
 MAX_PIECES_A_WORD = 8
 CLS, SEP = 101, 102
-LABEL_SLOTS = 1021
-TOKEN_FEATURE_SLOTS = 2 * LABEL_SLOTS + 16
+CASE, BREAK_BEFORE, QUOTED = range(3)
+TOKEN_FEATURE_SIZES = (4, 3, 2)
+TITLES_AND_VERBS = ("miss", "count")
 BLIND_PRONOUNS = dict(zip(lexicon.CASES, ("he", "him", "his", "his", "himself"), strict=True))
 STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
@@ -68,37 +70,71 @@ def blind_nouns() -> dict[str, str]:
         replaced = {stand_in.get(male), stand_in.get(female)}
         stand_in = {word: chosen if old in replaced else old for word, old in stand_in.items()}
         stand_in |= {word: chosen for word in (male, female) if not word.startswith("(")}
+    titled = {one for word, one in stand_in.items() if _is_a_gendered_title(word)}  # a knight, for Dame
+    stand_in = {word: "sir" if one in titled else one for word, one in stand_in.items()}
+    stand_in |= dict.fromkeys(sorted(titled), "sir")
     return stand_in | {pluralise(word): pluralise(one) for word, one in stand_in.items()}
 
 
+def _is_a_gendered_title(word: str) -> bool:
+    return lexicon.listed_title(word) not in (None, "unknown")
+
+
 def blind_word(token: Token) -> str:
-    word = token.lower_
+    word = token.lower_.replace("’", "'")
     if word in lexicon.pronouns() and lexicon.pronouns()[word][0] != "unknown":
         return BLIND_PRONOUNS[lexicon.pronoun_case(token)]
-    if word.rstrip(".") in lexicon.HONORIFICS and (word != "miss" or not token.is_lower):
+    term = lexicon.local_term(word, "before") or lexicon.local_term(word, "after")
+    if term and word not in blind_nouns():
+        word = term.meaning
+    if _is_a_verb(token):
+        return word
+    word = blind_nouns().get(word, word)
+    if _is_a_gendered_title(word.rstrip(".")):
         return "mr." if word.endswith(".") else "mr"
-    return blind_nouns().get(word) or word.replace("woman", "man").replace("women", "men")
+    return word.replace("woman", "man").replace("women", "men")
+
+
+def _is_a_verb(token: Token) -> bool:
+    """As in "I miss you" and "Count the stars"."""
+    if token.lower_ not in TITLES_AND_VERBS:
+        return False
+    before = token.doc[max(token.i - 1, 0) : token.i]
+    opens = token.i == 0 or not before[0].is_alpha
+    return token.is_lower or (opens and not token.doc[token.i + 1 : token.i + 2].text[:1].isupper())
 
 
 def token_pieces(doc: Doc) -> list[tuple[int, ...]]:
     words = [blind_word(token) for token in doc]
     for index, word in enumerate(words):
-        if index and word in ("n't", "n’t"):  # the encoder was pretrained on "don ' t"
+        if index and word == "n't":  # the encoder was pretrained on "don ' t"
             words[index - 1 : index + 1] = [words[index - 1] + "n", "'t"]
-        elif index and word.count("\n") > 1 and words[index - 1].isalnum():  # the end of a heading
-            words[index] = "."
+        elif index and word.count("\n") > 1 and words[index - 1].isalnum() and not _is_wrapped(doc[index]):
+            words[index] = "."  # the end of a heading or a cell
     return [word_pieces(word) for word in words]
 
 
+def _is_wrapped(line_break: Token) -> bool:
+    """Picture books set each line of a sentence as a paragraph."""
+    before = line_break.doc[max(line_break.i - 3, 0) : line_break.i]
+    return line_break.doc[line_break.i + 1 : line_break.i + 2].text.islower() and "\n" not in before.text
+
+
 def token_features(doc: Doc) -> Ints:
-    """Letter case, which the encoder is blind to, and the parser's tag and dependency."""
-    shapes = [
-        2 * (0 if t.is_lower else 1 if t.is_upper and len(t) > 1 else 2 if t.text[0].isupper() else 3)
-        + bool(t.is_sent_start)
-        for t in doc
-    ]
-    labels = (doc.to_array(["TAG", "DEP"]) % LABEL_SLOTS).astype(np.int64).reshape(-1, 2)
-    return np.column_stack([np.array(shapes, np.int64) + 1, labels + np.array([16, 16 + LABEL_SLOTS])])
+    """What word pieces lose: case, line breaks and quotation. Nothing of the parse, which saw gender."""
+    features = np.zeros((len(doc), len(TOKEN_FEATURE_SIZES)), np.int64)
+    for t in doc:
+        features[t.i, CASE] = 0 if t.is_lower else 1 if t.is_upper and len(t) > 1 else 3 - t.text[0].isupper()
+        if t.i + 1 < len(doc):
+            features[t.i + 1, BREAK_BEFORE] = min(t.text.count("\n"), 2)
+    features[:1, BREAK_BEFORE] = 2
+    for stop in (t.i for t in doc[1:] if t.text == "." and _is_a_gendered_title(t.nbor(-1).lower_)):
+        features[stop] = features[stop - 1]  # the tokenizer keeps the stop of "Mr." and parts that of "Mme."
+    offsets = doc.to_array("IDX")
+    for start, end, _ in quotations(doc.text):
+        features[slice(*np.searchsorted(offsets, (start, end))), QUOTED] = 1
+    features += np.cumsum([1, *TOKEN_FEATURE_SIZES[:-1]])
+    return features
 
 
 def windows(doc: Doc, pieces: Sequence[tuple[int, ...]]) -> list[Window]:
@@ -127,6 +163,11 @@ def encoder_input(window: Window, pieces: Sequence[tuple[int, ...]], features: I
     ids = np.array([CLS, *(piece for word in words for piece in word), SEP], np.int64)
     repeated = np.repeat(features[window.context : window.end], lengths, axis=0)
     return EncoderInput(ids, np.pad(repeated, ((1, 1), (0, 0))), np.cumsum([1, *lengths]))
+
+
+def wanted_pieces(window: Window, encoded: EncoderInput, is_wanted: NDArray[np.bool_]) -> Ints:
+    """Where the pieces of these of the document's tokens stand in the input."""
+    return 1 + np.flatnonzero(np.repeat(is_wanted[window.context : window.end], np.diff(encoded.offsets)))
 
 
 def piece_masks(window: Window, encoded: EncoderInput, spans: Ints) -> Floats:

@@ -9,9 +9,9 @@ from spacy.tokens import Doc
 from evenhand.people import context, gender, nonbinary
 from evenhand.people.acts import acts_of, offsets_of
 from evenhand.people.animals import is_animal
-from evenhand.people.chains import find_chains
 from evenhand.people.first_person import find_voices
 from evenhand.people.layout import Layout
+from evenhand.people.linking import find_chains
 from evenhand.people.parsing import parse
 from evenhand.people.personified import is_personified
 from evenhand.people.references import Reference
@@ -54,7 +54,7 @@ def interpret(
         ]
     )
     voices = find_voices(document, doc, scores.references, scores.speeches, layout)
-    speakers = find_speakers(cast, scores.speeches, voices)
+    speakers = find_speakers(cast, scores.speeches, voices, layout)
     turns = find_turns(document, scores.speeches, speakers, cast, layout)
     counted = (
         [r for r in person if settings.method != "paper" or not r.is_first_person] for person in cast.people

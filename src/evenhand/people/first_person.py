@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from spacy.tokens import Doc, Token
 
@@ -18,6 +17,8 @@ from evenhand.schema.documents import Document
 
 LONGEST_SILENCE = 500
 """Tokens of narration without a first person, after which "I" may be somebody else."""
+LONGEST_LETTER = 3000
+"""Characters."""
 _NUMBERED = re.compile(
     r"war|class|grade|part|chapter|unit|book|act|scene|type|phase|level|volume|letter|title"
 )
@@ -65,14 +66,18 @@ def find_voices(
         return []
     text = document.text
     names = [r for r in references if r.name and _names_the_voice(r, text)]
-    voices: dict[tuple[int, int], Voice] = {}
+    voices: dict[tuple[int, int, int], Voice] = {}
     narration = [r for r in (*pronouns, *names) if speech_at(speeches, r.head.i) < 0]
     breaks = sorted(_narrators_change(document, layout, sorted(narration, key=lambda r: r.head.i), speeches))
 
     def voice_of(reference: Reference) -> Voice:
         speech = speech_at(speeches, reference.head.i)
-        run = bisect_right(breaks, reference.head.idx) if speech < 0 else 0
-        return voices.setdefault((speech, run), Voice(speech))
+        if speech >= 0:
+            return voices.setdefault((speech, 0, 0), Voice(speech))
+        # A caption or a box has an "I" of its own, and the narrator goes on after it.
+        section = document.section_at(reference.head.idx)
+        aside = section.start if section and section.kind != "body" else -1
+        return voices.setdefault((speech, bisect_right(breaks, reference.head.idx), aside), Voice(speech))
 
     for pronoun in pronouns:
         voice_of(pronoun).pronouns.append(pronoun)
@@ -112,11 +117,24 @@ def _names_the_voice(name: Reference, text: str) -> bool:
         return len(name.head.sent) < 12
     if after[:2] in ("'s", "’s"):
         return False
-    if _SIGN_OFF.search(before) and not after.split("\n")[0].strip(" .!x"):
+    if _signs(name, text):
         return True
     said = _INTRODUCTION.search(before)
     is_set_off = said is not None and said[0].endswith(", ")
     return said is not None and (not is_set_off or (said[0] == "I, " and name.head.dep_ == "appos"))
+
+
+def _signs(name: Reference, text: str) -> bool:
+    """It follows "Love," or the like, or it stands alone at the end of what a salutation began."""
+    start, end = name.span.start_char, name.span.end_char
+    before, after = text[max(start - 60, 0) : start], text[end : end + 60].lstrip(" .!x")
+    if after[:1] not in ("", "\n"):
+        return False
+    is_last = before.endswith("\n") and (not after.strip() or _SALUTATION.match(after.lstrip()) is not None)
+    return bool(
+        _SIGN_OFF.search(before)
+        or (is_last and _SALUTATION.search(text, max(start - LONGEST_LETTER, 0), start))
+    )
 
 
 def _narrators_change(
@@ -126,7 +144,6 @@ def _narrators_change(
     text = document.text
     yield from (start for start, end in layout.headings if not _DATE.match(text, start, end))
     yield from (edge for quotation in document.quotations for edge in quotation)
-    yield from (later.start for earlier, later in pairwise(document.sections) if later.kind != earlier.kind)
     yield from (match.start() for match in _SALUTATION.finditer(text) if "diary" not in match[0].lower())
     named: Reference | None = None
     for earlier, later in zip((None, *narration), narration, strict=False):
@@ -135,7 +152,7 @@ def _narrators_change(
         if silence > LONGEST_SILENCE or layout.item_at((earlier or later).head.idx) != layout.item_at(place):
             yield place
         if later.name:
-            if _SIGN_OFF.search(text[max(later.span.start_char - 60, 0) : later.span.start_char]):
+            if _signs(later, text):
                 yield later.span.end_char
             elif named and named.bearers != later.bearers:
                 line = text.rfind("\n", 0, place) + 1

@@ -2,16 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from functools import cache
 
-from evenhand.english import lexicon
+from evenhand.english import lexicon, wordlists
 from evenhand.schema.mentions import Gender
 
 NUMERAL = re.compile(r"(?=[IVX]{2}|[IV]$)X{0,3}(IX|IV|V?I{0,3})")
 SUFFIXES = {"jr", "sr", "esq", "phd", "md"}
 BEFORE_SURNAME = lexicon.HONORIFICS | {"dr"}
 AFTER_A_NAME = {"mother", "father", "lady", "uncle", "aunty", "auntie", "sir", "madam", "ma'am", "miss"}
+AFTER_A_NAME |= {"man", "woman", "boy", "girl"}
+EPITHETS = {"young", "little", "old", "poor", "dear"}
 RESPECT = {"ji", "jee"}
 _HYPHENATED_JI = re.compile(r"-ji\b", re.IGNORECASE)
 
@@ -43,6 +46,8 @@ def parse_name(text: str) -> Name:
     words = re.findall(r"[^\s.,“”\"()]+\.?", _HYPHENATED_JI.sub(" ji", text.replace("’", "'")))
     while len(words) > 1 and words[-1].lower().rstrip(".") in SUFFIXES:
         words.pop()
+    if len(words) > 1 and words[0].lower() in EPITHETS:
+        words.pop(0)
     numeral = words.pop().rstrip(".") if len(words) > 1 and NUMERAL.fullmatch(words[-1].rstrip(".")) else ""
     plain = [word.lower().rstrip(".") for word in words]
     end = len(plain)
@@ -76,7 +81,9 @@ def clash(one: Gender, other: Gender) -> bool:
 
 def same_full_name(one: Name, other: Name) -> bool:
     """Franklin D. Roosevelt is Franklin Roosevelt, but John Quincy Adams need not be John Adams."""
-    if (one.parts[0], one.parts[-1], one.numeral) != (other.parts[0], other.parts[-1], other.numeral):
+    if (one.parts[-1], one.numeral) != (other.parts[-1], other.numeral):
+        return False
+    if one.parts[0] != other.parts[0] and not is_short_for(one, other) and not is_short_for(other, one):
         return False
     if clash(one.likely_gender, other.likely_gender):  # Mrs. John Dashwood
         return False
@@ -88,8 +95,24 @@ def same_full_name(one: Name, other: Name) -> bool:
     )
 
 
-def bearers(names: Sequence[Name]) -> list[tuple[int, ...]]:
-    """For each name, the people it may stand for: one, or several for a shared surname."""
+@cache
+def _long_forms() -> dict[str, list[str]]:
+    table = defaultdict(list)
+    for given, *short in wordlists.rows("short-names.tsv"):
+        for form in short:
+            table[form].append(given)
+    return table
+
+
+def is_short_for(short: Name, full: Name) -> bool:
+    return bool(short.parts and full.parts) and full.parts[0] in _long_forms().get(short.parts[0], ())
+
+
+def bearers(names: Sequence[Name], beside_others: Container[str] = ()) -> list[tuple[int, ...]]:
+    """For each name, the people it may stand for: one, or several for a shared surname.
+
+    A short form is its full name, unless it is among `beside_others`, as in "Tom and Thomas".
+    """
     people: list[list[Name]] = []
     by_part: dict[str, list[int]] = defaultdict(list)
     options: dict[Name, tuple[int, ...]] = {}
@@ -97,6 +120,8 @@ def bearers(names: Sequence[Name]) -> list[tuple[int, ...]]:
         key = name.parts[-1] if name.parts else " ".join(name.titles)
         if len(name.parts) < 2 and key not in by_part:
             key = next((plain for plain in _without_ending(key) if plain in by_part), key)
+        if len(name.parts) == 1 and key not in by_part and name.parts[0] not in beside_others:
+            key = next((given for given in _long_forms().get(key, ()) if given in by_part), key)
         fitting = [person for person in by_part.get(key, ()) if _fits(name, people[person])]
         if not fitting:
             fitting = [len(people)]
@@ -119,7 +144,15 @@ def _vagueness(name: Name) -> tuple[bool, ...]:
     initialled = any(len(middle) == 1 for middle in name.parts[1:-1])
     bare = name.gender == "unknown"
     has_ending = "".join(name.parts or name.titles).endswith(("s", "ji"))
-    return len(name.parts) < 2, not initialled, not name.numeral, bare, not name.titles, has_ending
+    is_short = "".join(name.parts[:1]) in _long_forms()
+    return len(name.parts) < 2, is_short, not initialled, not name.numeral, bare, not name.titles, has_ending
+
+
+def _is_a_parent_of(name: Name) -> bool:
+    """Mama Juma is Juma's mother and Mother Hen the little hen's, but Father Damien is Damien."""
+    is_a_parent = bool(name.titles) and lexicon.kin_tie(name.titles[0]) == lexicon.kin_tie("mother")
+    is_religious = name.titles[:1] in (("mother",), ("father",))
+    return is_a_parent and (not is_religious or name.parts[0] in wordlists.words("animals.txt"))
 
 
 def _fits(name: Name, known: Sequence[Name]) -> bool:
@@ -134,6 +167,8 @@ def _fits(name: Name, known: Sequence[Name]) -> bool:
     if any(clash(name.gender, other.gender) for other in known):
         return False
     if len(founder.parts) > 1 and clash(name.gender, founder.likely_gender):
+        return False
+    if _is_a_parent_of(name) != _is_a_parent_of(founder) and len(founder.parts) == 1:
         return False
     honorifics = {title for other in (name, *known) for title in other.titles if title in ("mrs", "miss")}
     if len(honorifics) > 1:

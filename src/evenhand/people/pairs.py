@@ -4,7 +4,7 @@ Gender enters only here, and only as agree, clash or unknown.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ from evenhand.english.grammar import first_conjunct
 from evenhand.people import syntax
 from evenhand.people.encoding import Ints
 from evenhand.people.references import Reference
+from evenhand.people.speech import Speech, is_addressed, speech_at
 from evenhand.schema.mentions import KNOWN_GENDERS
 
 BEHIND, AHEAD = 36, 3
@@ -22,9 +23,10 @@ FORMS = 9
 ROLES = {"nsubj": 1, "nsubjpass": 2, "dobj": 3, "dative": 3, "pobj": 4, "poss": 5, "attr": 6, "appos": 7}
 ROLES |= {"conj": 8, "compound": 9, "nmod": 9}
 GENDER_CODES = {gender: code for code, gender in enumerate(("unknown", *KNOWN_GENDERS))}
+SETS_APART = {"another", "other", "second", "third", "next", "last", "new"}
 STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 100, 200])
 SLOTS_A_FEATURE = 160
-FEATURES = 14
+FEATURES = 17
 AGREEMENT = 2
 """The position of the gender feature, whose value divided by FORMS is one of the five below."""
 OPEN, AGREE, CLASH, NAME_AGREES, NAME_CLASHES = range(5)
@@ -37,23 +39,26 @@ class Pairs:
     features: Ints
 
 
-def describe_pairs(doc: Doc, references: Sequence[Reference]) -> Pairs:
+def describe_pairs(doc: Doc, references: Sequence[Reference], speeches: Sequence[Speech]) -> Pairs:
     def column(values: object) -> Ints:
         return np.array(values, np.int64)
 
-    sentence_of, paragraph_of, quote_of = _places(doc)
+    sentence_of = np.cumsum([bool(t.is_sent_start) for t in doc])
+    paragraph_of = np.cumsum([t.is_space and t.text.count("\n") > 1 for t in doc])
     token = column([r.head.i for r in references])
-    sentence, paragraph, quote = sentence_of[token], paragraph_of[token], quote_of[token]
+    sentence, paragraph = sentence_of[token], paragraph_of[token]
+    quote = column([speech_at(speeches, r.head.i) + 1 for r in references])
     form = column([_form(r) for r in references])
     role = column([ROLES.get(r.head.dep_, 0) for r in references])
     stated = column([GENDER_CODES[r.gender] for r in references])
     likely = np.where(stated > 0, stated, column([GENDER_CODES[r.guess] for r in references]))
-    keys = [r.bearers or r.word for r in references]
-    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    identity = column([numbers[key] for key in keys])
+    identity = _numbered([r.bearers or r.word for r in references])
+    last_word = _numbered([r.last_word for r in references])
+    tie = column([r.tie for r in references])
+    relative = np.where(tie > 0, _numbered([(r.tie, r.gender) for r in references]), 0)
     determiner = column([_determiner(r) for r in references])
 
-    j = _candidates(sentence, identity, form)
+    j = _candidates(sentence, (identity, last_word, relative), form)
     i = np.arange(len(references))[:, None]
     agreement = np.select(
         [(likely[i] == 0) | (likely[j] == 0), (stated[i] > 0) & (stated[j] > 0)],
@@ -65,21 +70,27 @@ def describe_pairs(doc: Doc, references: Sequence[Reference]) -> Pairs:
     kind = np.digitize(form, [5, 6])
     # Which pronoun it is would give its gender away, so pronouns never count as the same word.
     same = (identity[i] == identity[j]) & (kind[i] > 0)
+    same_word = (last_word[i] == last_word[j]) & (kind[i] > 0)
+    kin = np.where((tie[i] > 0) & (tie[i] == tie[j]), 4, (tie[i] > 0) * 2 + (tie[j] > 0))
+    addressed = column([is_addressed(r) for r in references]) * (quote > 0)
     features = [
         _bucket(i - j) * 3 + kind[i],
         form[i] * FORMS + form[j],
         agreement * FORMS + form[i],
         _bucket(sentence[i] - sentence[j]) * 3 + kind[i],
         _bucket(token[i] - token[j]),
-        (same * 3 + kind[i]) * 7 + determiner[i],
+        (same * 3 + kind[i]) * 8 + determiner[i],
         role[i] * 10 + role[j],
         _relations(references, j, sentence) * FORMS + form[i],
         np.minimum(np.cumsum(rival, axis=1), 8) * 3 + kind[i],
         ((quote[i] > 0) * 2 + (quote[j] > 0)) * 2 + (quote[i] == quote[j]),
         np.clip(paragraph[i] - paragraph[j], 0, 3),
-        _bucket(column(_times_named(references)))[j],
+        _bucket(_times_used(identity, form))[j] * 3 + kind[j],
         determiner[j] * 10 + role[j],
         column([_salience(r) for r in references])[j] * 4 + np.clip(sentence[i] - sentence[j], 0, 3),
+        ((kin * 2 + same_word) * 3 + kind[i]) * 3 + kind[j],
+        (_owners(references, quote, j) * 2 + (same_word | (kin == 4))) * 3 + kind[i],
+        ((_voices(speeches, token, quote, j) * 2 + addressed[i]) * 2 + addressed[j]) * 3 + kind[i],
     ]
     return Pairs(j, np.stack(features, axis=-1).astype(np.int16))
 
@@ -96,20 +107,51 @@ def _bucket(distance: Ints) -> Ints:
     return np.where(distance < 0, len(STEPS), 0) + np.digitize(np.abs(distance), STEPS)
 
 
-def _places(doc: Doc) -> tuple[Ints, Ints, Ints]:
-    """Each token's sentence, paragraph and quotation, the last being 0 outside quotation marks."""
-    places = np.zeros((len(doc), 3), np.int64)
-    sentence = paragraph = quotes = 0
-    inside = False
-    for token in doc:
-        sentence += bool(token.is_sent_start)
-        if token.is_space and token.text.count("\n") > 1:
-            paragraph, inside = paragraph + 1, False
-        elif token.text in ('"', "“", "”"):
-            inside = token.text == "“" or (token.text == '"' and not token.whitespace_ and not inside)
-            quotes += inside
-        places[token.i] = sentence, paragraph, quotes * inside
-    return places[:, 0], places[:, 1], places[:, 2]
+def _numbered(keys: Sequence[Hashable]) -> Ints:
+    """Equal keys get one number, and an empty key 0."""
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys), 1)}
+    return np.array([numbers[key] if key else 0 for key in keys], np.int64)
+
+
+def _owners(references: Sequence[Reference], quote: Ints, j: Ints) -> Ints:
+    """Whether the two are owned, and if both are, whether by one person: "her son", "Ann's son", "my son"."""
+    by_head = {reference.head.i: reference for reference in references}
+    keys: list[Hashable] = []
+    genders = []
+    for reference, voice in zip(references, quote.tolist(), strict=True):
+        word = syntax.owner(reference.head)
+        owner = by_head.get(word.i) if word is not None else None
+        genders.append(GENDER_CODES[owner.gender] if owner else 0)
+        if owner:
+            keys.append(owner.bearers or owner.word if owner.kind != "pronoun" else (owner.gender,))
+        else:
+            keys.append(word is not None and (word.lower_, voice))
+    key, gender, i = _numbered(keys), np.array(genders, np.int64), np.arange(len(j))[:, None]
+    cases = [
+        (key[i] == 0) | (key[j] == 0),
+        key[i] == key[j],
+        (gender[i] == 0) | (gender[j] == 0),
+        gender[i] == gender[j],
+    ]
+    return np.select(cases, [(key[i] > 0) * 2 + (key[j] > 0), 3, 4, 5], 6)
+
+
+def _voices(speeches: Sequence[Speech], token: Ints, quote: Ints, j: Ints) -> Ints:
+    """How the two stand to the speech around them: inside it, or naming who speaks it or the one before."""
+    turns = {s.tag.i: number for number, s in reversed(list(enumerate(speeches, 1))) if s.tag is not None}
+    tags = np.array([turns.get(position, 0) for position in token.tolist()], np.int64)
+    i = np.arange(len(j))[:, None]
+    inside, is_tag = quote[i] > 0, tags[i] > 0
+    cases = [
+        *(inside & (tags[j] > 0) & (tags[j] == quote[i] + step) for step in (0, -1, -2)),
+        inside & (quote[j] == quote[i]),
+        inside,
+        *(is_tag & (tags[j] > 0) & (tags[j] == tags[i] - step) for step in (1, 2)),
+        *(is_tag & (quote[j] > 0) & (quote[j] == tags[i] - step) for step in (0, 1)),
+        is_tag,
+        tags[j] > 0,
+    ]
+    return np.select(cases, range(1, len(cases) + 1), 0)
 
 
 def _form(reference: Reference) -> int:
@@ -123,6 +165,8 @@ def _form(reference: Reference) -> int:
 
 
 def _determiner(reference: Reference) -> int:
+    if any(child.lower_ in SETS_APART for child in reference.head.lefts):
+        return 7
     for child in reference.head.lefts:
         if child.dep_ == "poss":
             return 1
@@ -131,13 +175,14 @@ def _determiner(reference: Reference) -> int:
     return 6 if reference.name and len(reference.name.parts) > 1 else 0
 
 
-def _times_named(references: Sequence[Reference]) -> list[int]:
-    seen: Counter[tuple[int, ...]] = Counter()
+def _times_used(identity: Ints, form: Ints) -> Ints:
+    """How often each name or noun has stood so far. Counting a pronoun would tell which one it is."""
+    seen: Counter[int] = Counter()
     counts = []
-    for reference in references:
-        seen[reference.bearers] += bool(reference.bearers)
-        counts.append(seen[reference.bearers])
-    return counts
+    for key in identity.tolist():
+        seen[key] += 1
+        counts.append(seen[key])
+    return np.where(form > 4, np.array(counts, np.int64), 0)
 
 
 def _salience(reference: Reference) -> int:
@@ -149,17 +194,19 @@ def _salience(reference: Reference) -> int:
     return min(depth, 5) * 2 + (token.dep_ in syntax.SUBJECTS)
 
 
-def _candidates(sentence: Ints, identity: Ints, form: Ints) -> Ints:
-    """The nearest references behind, the same word from further back, and a few ahead in the sentence."""
+def _candidates(sentence: Ints, likenesses: Sequence[Ints], form: Ints) -> Ints:
+    """The nearest references behind, the last one alike from further back, and a few ahead."""
     count = len(sentence)
     own = np.arange(count)[:, None]
     behind = np.maximum(own - np.arange(1, BEHIND + 1), -1)
-    last_seen: dict[int, int] = {}
-    repeated = np.full((count, 1), -1)
-    for position in np.flatnonzero(form > 4).tolist():
-        earlier = last_seen.get(identity[position], -1)
-        repeated[position] = earlier if position - earlier > BEHIND else -1
-        last_seen[identity[position]] = position
+    repeated = np.full((count, len(likenesses)), -1)
+    for slot, likeness in enumerate(likenesses):
+        last_seen: dict[int, int] = {}
+        for position in np.flatnonzero((form > 4) & (likeness > 0)).tolist():
+            earlier = last_seen.get(likeness[position], -1)
+            if position - earlier > BEHIND and earlier not in repeated[position]:
+                repeated[position, slot] = earlier
+            last_seen[likeness[position]] = position
     ahead = np.minimum(own + np.arange(1, AHEAD + 1), count - 1)
     allowed = (ahead == own + np.arange(1, AHEAD + 1)) & (sentence[ahead] == sentence[own])
     allowed &= (form[ahead] > 4) & (form[own] != 5) & ((form[own] < 5) | (form[ahead] == 5))

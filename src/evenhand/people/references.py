@@ -1,7 +1,7 @@
 """A run of tokens that the resolver has marked as a person, before anyone knows which person."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span, Token
@@ -9,10 +9,11 @@ from spacy.tokens import Doc, Span, Token
 from evenhand.english import lexicon
 from evenhand.english.pronoun_pairs import PAIR
 from evenhand.people import syntax
-from evenhand.people.names import Name, bearers, parse_name
+from evenhand.people.names import Name, bearers, is_short_for, parse_name
 from evenhand.schema.mentions import Evidence, Gender, Kind
 
 SAYS_NONBINARY = re.compile(r"non-?\s?binary|genderqueer|agender|gender-?fluid|they/them", re.IGNORECASE)
+EXPLAINS_A_NAME = re.compile(r"\b(?:call|known as|short|nickname|pet name|or\b)|\(")
 
 
 @dataclass
@@ -76,7 +77,8 @@ def describe(doc: Doc, marks: Iterable[tuple[int, int, Kind]]) -> list[Reference
             _read_description(reference)
     named = [(reference, reference.name) for reference in references if reference.name]
     likely: dict[int, Gender] = {}
-    for (reference, name), options in zip(named, bearers([name for _, name in named]), strict=True):
+    people = bearers([name for _, name in named], _beside_their_long_forms(named))
+    for (reference, name), options in zip(named, people, strict=True):
         reference.bearers = options
         if len(options) == 1 and (len(name.parts) > 1 or name.gender != "unknown"):
             likely.setdefault(options[0], name.likely_gender)
@@ -84,6 +86,16 @@ def describe(doc: Doc, marks: Iterable[tuple[int, int, Kind]]) -> list[Reference
         genders = {likely.get(person, name.guess) for person in reference.bearers}
         reference.guess = genders.pop() if len(genders) == 1 else "unknown"
     return references
+
+
+def _beside_their_long_forms(named: Sequence[tuple[Reference, Name]]) -> set[str]:
+    """Short forms that are someone else: in "Thomas gave Tom a pen", but not "Thomas, or Tom for short"."""
+    found = set()
+    for position, (reference, name) in enumerate(named):
+        for other, full in named[max(position - 3, 0) : position + 4]:
+            if is_short_for(name, full) and other.head.sent == reference.head.sent:
+                found |= set() if EXPLAINS_A_NAME.search(reference.head.sent.text) else {name.parts[0]}
+    return found
 
 
 def _describe(span: Span, kind: Kind) -> Reference:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from evenhand.english.assets import RESOLVER
-from evenhand.people import encoding, pairs
+from evenhand.people import candidates, encoding, pairs
 from evenhand.people.boundaries import Mark
 from evenhand.people.consistency import are_people
 from evenhand.people.encoding import Floats, Ints
@@ -73,7 +73,7 @@ def resolve(doc: Doc, text: str, layout: Layout) -> Scores:
     for reference in references:
         reference.certainty = marker.certainty[reference.head.i]
     speeches = find_speech(doc, references)
-    described = pairs.describe_pairs(doc, references)
+    described = pairs.describe_pairs(doc, references, speeches)
     links, without_names, same = np.zeros((3, *described.antecedents.shape), np.float32)
     vectors = np.concatenate([reading.vectors for reading in readings] or [np.zeros(0, np.float32)])
     for reading in readings:
@@ -91,26 +91,34 @@ def resolve(doc: Doc, text: str, layout: Layout) -> Scores:
 
 
 def _read(doc: Doc, marker: Marker) -> tuple[list[Mark], list[_Reading]]:
-    pieces, features = encoding.token_pieces(doc), encoding.token_features(doc)
+    possible = candidates.could_be_people(doc)
+    is_read = candidates.in_peopled_sentences(doc, possible)
+    is_wanted = candidates.with_their_joints(doc, possible)
+    pieces = [word if read else () for word, read in zip(encoding.token_pieces(doc), is_read, strict=True)]
+    is_wanted &= np.array([bool(word) for word in pieces], bool)
+    features = encoding.token_features(doc)
     marks: list[Mark] = []
     readings = []
     for window in encoding.windows(doc, pieces):
-        if not marker.could_mark(window):
+        encoded = encoding.encoder_input(window, pieces, features)
+        wanted = encoding.wanted_pieces(window, encoded, is_wanted)
+        own = np.flatnonzero(is_wanted[window.start : window.end])
+        if not len(own):
             marker.pass_over(window)
             continue
-        encoded = encoding.encoder_input(window, pieces, features)
         # One window a call: int8 scales are set from the whole input, so a batch would change the result.
-        inputs = {"ids": encoded.ids, "features": encoded.features}
+        inputs = {"ids": encoded.ids, "features": encoded.features, "wanted": wanted}
         states, tags, attention = _session("encoder.onnx").run(None, inputs)
         first, owned = bisect_left(marks, (window.context,)), len(marks)
-        marks += marker.marks(window, tags[encoded.offsets[window.start - window.context : -1]])
+        first_pieces = np.searchsorted(wanted, encoded.offsets[own + window.start - window.context])
+        marks += marker.marks(window, own, tags[first_pieces])
         if len(marks) > owned:
-            masks = encoding.piece_masks(window, encoded, np.array([mark[:2] for mark in marks[first:]]))
+            spans = np.array([mark[:2] for mark in marks[first:]])
+            masks = encoding.piece_masks(window, encoded, spans)[:, wanted]
             means = encoding.mean_weights(masks)
-            vectors = means[owned - first : -1] @ states
-            marked = np.flatnonzero(masks.any(axis=0))  # a tenth of the pieces, so a hundredth of each map
-            among = attention[:, marked[:, None], marked]
-            readings.append(_Reading(first, owned, vectors, means[:, marked] @ among @ masks[:, marked].T))
+            readings.append(
+                _Reading(first, owned, means[owned - first : -1] @ states, means @ attention @ masks.T)
+            )
     return marks, readings
 
 

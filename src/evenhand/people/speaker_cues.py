@@ -6,11 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from spacy.tokens import Span
 
+from evenhand.people.odds import Cues
 from evenhand.people.references import Reference
 from evenhand.people.speech import Speech, is_addressed, is_speech_verb, speech_at
-
-Cues = dict[int | None, set[str]]
-"""For each person, and for None, which is somebody else or nobody known."""
 
 BEHIND, AHEAD = 250, 50
 """Tokens in which a speaker is looked for."""
@@ -21,8 +19,14 @@ _LONGEST_PARAGRAPH = 200
 class Scene:
     """A text's speeches and who is mentioned in and around them. People are numbers."""
 
-    def __init__(self, speeches: Sequence[Speech], mentions: Sequence[tuple[Reference, int]]) -> None:
-        self.speeches = speeches
+    def __init__(
+        self,
+        speeches: Sequence[Speech],
+        mentions: Sequence[tuple[Reference, int]],
+        headings: Sequence[int] = (),
+    ) -> None:
+        """`headings` are offsets, in order."""
+        self.speeches, self._headings = speeches, headings
         self._mentions = sorted(mentions, key=lambda mention: mention[0].head.i)
         self._places = [reference.head.i for reference, _ in self._mentions]
         self._turns = [number for number, speech in enumerate(speeches) if speech.is_turn]
@@ -47,7 +51,7 @@ class Scene:
         """Each cue counts as itself, and again with how the speech follows the one before."""
         earlier, later = self.around(number, 6, 3)
         setting = self._setting(earlier[0], number) if earlier else "first"
-        found: Cues = defaultdict(set)
+        found: dict[int | None, set[str]] = defaultdict(set)
         for person, cue in (
             (None, "nobody"),
             *self._turns_before(number, earlier, speakers),
@@ -67,7 +71,15 @@ class Scene:
         for candidate, cues in found.items():
             if candidate is not None and not self.is_narrated(candidate):
                 cues.add("never in narration")
-        return found
+        gone = self._left_behind(span)
+        return {person: dict.fromkeys(cues, 1.0) for person, cues in found.items() if person not in gone}
+
+    def _left_behind(self, speech: Span) -> set[int]:
+        """A heading opens a new scene, without those whom it does not mention."""
+        place = bisect_left(self._headings, speech.start_char)
+        opening = self._headings[place - 1] if place else 0
+        near = self.between(speech.start - BEHIND, speech.end + AHEAD)
+        return {person for _, person in near} - {person for r, person in near if r.head.idx >= opening}
 
     def _setting(self, first: int, second: int) -> str:
         one, other = self.speeches[first], self.speeches[second]
@@ -105,6 +117,9 @@ class Scene:
                 )
                 yield from ((person, "was spoken to") for _, person in tag if person != others[0])
         for turn in earlier[1:2]:
+            is_running = not self._setting(turn, earlier[0]).endswith(("first", "narration"))
+            if is_running and speakers.get(turn) not in (None, others[0]):
+                yield speakers[turn], "was just answered"
             yield from ((person, "addressed before the last") for _, person in self.addressed(turn))
 
     def _turns_after(
@@ -125,7 +140,13 @@ class Scene:
     ) -> Iterator[tuple[int, str]]:
         span = self.speeches[number].span
         doc, floor = span.doc, self.speeches[earlier[0]].span.end if earlier else 0
-        before = self._outside_speech(span.start - BEHIND, span.start)[::-1]
+        # Whoever a tag names has the cues of one who spoke, and is not also someone who acts.
+        tags = {tag.i for turn in earlier if (tag := self.speeches[turn].tag) is not None}
+        before = [
+            it
+            for it in self._outside_speech(span.start - BEHIND, span.start)[::-1]
+            if it[0].head.i not in tags
+        ]
         for rank, person in enumerate(list(dict.fromkeys(person for _, person in before))[:6], 1):
             yield person, f"mentioned {min(rank, 4)} back"
         subjects = [(reference, person) for reference, person in before if _is_main_subject(reference)]

@@ -1,18 +1,17 @@
 """Decides who speaks each speech, and gives "I", "me" and "my" to that person."""
 
-import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
 
-from evenhand.english import wordlists
 from evenhand.people.first_person import Voice
+from evenhand.people.layout import Layout
 from evenhand.people.names import clash
+from evenhand.people.odds import Cues, chances
 from evenhand.people.references import Reference
-from evenhand.people.speaker_cues import Cues, Scene
+from evenhand.people.speaker_cues import Scene
 from evenhand.people.speech import Speech, speech_at
 
-LIKELY = 0.5
+LIKELY = 0.4
 
 
 class Cast:
@@ -51,11 +50,13 @@ class Cast:
         return [(reference, number) for number, person in enumerate(self.people) for reference in person]
 
 
-def find_speakers(cast: Cast, speeches: Sequence[Speech], voices: Sequence[Voice]) -> dict[int, int | None]:
+def find_speakers(
+    cast: Cast, speeches: Sequence[Speech], voices: Sequence[Voice], layout: Layout
+) -> dict[int, int | None]:
     """For the number of each speech, its speaker. `cast` gains the first person."""
     narrators = [_identify(cast, voice, None) for voice in voices if voice.speech < 0]
     in_speech = {voice.speech: voice for voice in voices if voice.speech >= 0}
-    scene = Scene(speeches, cast.mentions())
+    scene = Scene(speeches, cast.mentions(), [start for start, _ in layout.headings])
     speakers = stated_speakers(cast, speeches, in_speech)
     for number, speech in enumerate(speeches):
         if number not in speakers:
@@ -85,20 +86,31 @@ def stated_speakers(
             speakers[number] = cast.person_at(speech.tag.i)
         if name and speakers.get(number) is None:
             speakers[number] = cast.person_at(name.head.i)
-    return speakers
+    return speakers | _by_label(cast, speeches, voices, speakers)
 
 
-@cache
-def _weights() -> dict[str, float]:
-    return {cue: float(weight) for cue, weight in wordlists.rows("speaker-cues.tsv")}
+def _by_label(
+    cast: Cast, speeches: Sequence[Speech], voices: dict[int, Voice], speakers: dict[int, int | None]
+) -> dict[int, int | None]:
+    """A label that is no name, such as "A:", is one speaker throughout its dialogue."""
+    alike = defaultdict(list)
+    dialogue, reached = 0, 0
+    for number, speech in enumerate(speeches):
+        if speech.is_script and speech.tag is not None and cast.person_at(speech.tag.i) is None:
+            dialogue += sum(token.is_alpha for token in speech.tag.doc[reached : speech.tag.i]) > 0
+            alike[dialogue, speech.tag.text].append(number)
+        reached = speech.span.end
+    found: dict[int, int | None] = {}
+    for numbers in alike.values():
+        person = next((speakers[number] for number in numbers if speakers[number] is not None), None)
+        pronouns = [it for number in numbers if number in voices for it in voices[number].pronouns]
+        found |= dict.fromkeys(numbers, cast.add(pronouns) if person is None and pronouns else person)
+    return found
 
 
 def _likeliest(cues: Cues) -> int | None:
-    odds = {
-        person: math.exp(sum(_weights().get(cue, 0) for cue in sorted(its))) for person, its in cues.items()
-    }
-    best = max(odds, key=odds.__getitem__)
-    return best if odds[best] > LIKELY * sum(odds.values()) else None
+    chance_of = chances(cues, "speaker-cues.tsv")
+    return next((person for person, chance in chance_of.items() if chance > LIKELY), None)
 
 
 def _identify(cast: Cast, voice: Voice, speaker: int | None) -> int:

@@ -132,7 +132,9 @@ def is_speech_verb(token: Token) -> bool:
 
 
 def _is_person(token: Token, heads: set[int]) -> bool:
-    owns = token.tag_ == "PRP$" or token.doc[token.i + 1 : token.i + 2].text in ("'s", "’s")
+    following = token.doc[token.i + 1 : token.i + 2].text
+    owns = token.tag_ == "PRP$" or following in ("'s", "’s")
+    owns = owns or (following in ("'", "’") and token.text.endswith("s") and not token.whitespace_)
     owns = owns or token.lower_ in ("his", "her", "their", "him", "them")
     return (token.i in heads or token.text == "I") and not owns
 
@@ -150,7 +152,8 @@ def _inverted_subject(verb: Token, words: Sequence[Token], heads: set[int]) -> T
     for token in words:
         if token.i > verb.i and _is_person(token, heads):
             return token
-        if token.i > verb.i + (token.text == ",") and (token.pos_ in ("ADP", "SCONJ") or token.text == ","):
+        belongs = token.text in (",", "out", "back", "up")  # "called out Ravi"
+        if token.i > verb.i + belongs and (token.pos_ in ("ADP", "SCONJ") or token.text == ","):
             break
     return None
 

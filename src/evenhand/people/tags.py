@@ -1,12 +1,11 @@
 """The resolver's label for each token, and the spans that those labels spell out."""
 
-import re
-
+import numpy as np
 from spacy.tokens import Doc, Token
 
 from evenhand.english import lexicon, wordlists
 from evenhand.people.boundaries import Mark, tidy
-from evenhand.people.encoding import Floats, Window
+from evenhand.people.encoding import Floats, Ints, Window
 from evenhand.people.scripts import script_lines
 from evenhand.schema.documents import lies_in
 from evenhand.schema.mentions import Kind
@@ -16,7 +15,6 @@ BEGIN: dict[Kind, int] = {"name": 1, "noun": 3, "pronoun": 5}
 INSIDE: dict[Kind, int] = {"name": 2, "noun": 4}
 TAGS = 6
 
-WORD = re.compile(r"[^\W\d_]{2}")
 CERTAIN = 0.95
 LIKELY = 0.5
 PLAUSIBLE = 0.25
@@ -40,18 +38,17 @@ class Marker:
         neopronouns = {form for form in forms if lexicon.pronouns()[form][0] == "nonbinary"}
         self.pronouns = forms if neopronouns - LOOKALIKE_NEOPRONOUNS else forms - neopronouns
 
-    def could_mark(self, window: Window) -> bool:
-        """Sums, tables of figures and the like hold no word that could be a person."""
-        return any(WORD.search(token.text) for token in self.doc[window.start : window.end])
-
     def pass_over(self, window: Window) -> None:
         self.certainty += [0.0] * (window.end - window.start)
 
-    def marks(self, window: Window, chances: Floats) -> list[Mark]:
-        """`chances` has a row of tag probabilities for each of the window's own tokens."""
-        self.certainty += (1 - chances[:, OUTSIDE]).tolist()
+    def marks(self, window: Window, tagged: Ints, chances: Floats) -> list[Mark]:
+        """`chances` has a row of tag probabilities for each of `tagged`, counted from the window's start."""
+        certainty = np.zeros(window.end - window.start)
+        certainty[tagged] = 1 - chances[:, OUTSIDE]
+        self.certainty += certainty.tolist()
         runs: list[Mark] = []
-        for token, chance in zip(self.doc[window.start : window.end], chances.tolist(), strict=True):
+        for position, chance in zip(tagged.tolist(), chances.tolist(), strict=True):
+            token = self.doc[window.start + position]
             if kind := self._kind(token, chance):
                 touching = bool(runs) and runs[-1][1:] == (token.i, kind) and not token.is_sent_start
                 # A doubtful word is no part of the sure name beside it.
@@ -81,4 +78,4 @@ def _needed(token: Token, is_name: bool) -> float:
         return CERTAIN
     if is_name and token.text[0].isupper():
         return POSSIBLE
-    return PLAUSIBLE if lexicon.gendered_noun(token.text) else LIKELY
+    return PLAUSIBLE if lexicon.gendered_noun(token.text) or lexicon.local_term(token.lower_) else LIKELY

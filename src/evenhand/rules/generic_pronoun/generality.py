@@ -33,6 +33,8 @@ _CONDITIONS = ("if", "when", "whenever", "unless", "once", "whether", "until", "
 _OBLIGATIONS = ("must", "should", "shall", "ought", "may")
 _CLASSMATES = ("partner", "friend", "classmate", "neighbour", "neighbor")
 _SENTENCES_BACK = 8
+_WORTH_A_LOOK = 0.1
+"""The resolver has seen few generic pronouns, so where the grammar allows one, a small chance is enough."""
 
 
 def is_generic(passage: Passage, found: Antecedent, pronouns: Sequence[Token]) -> bool:
@@ -41,11 +43,13 @@ def is_generic(passage: Passage, found: Antecedent, pronouns: Sequence[Token]) -
         return False
     if is_beyond_doubt(passage, found, pronoun):
         return True
-    return _may_be_anyone(passage, found, noun, pronoun) and resolver_says_generic(passage, pronouns)
+    return _may_be_anyone(passage, found, noun, pronoun) and resolver_says_generic(
+        passage, pronouns, _WORTH_A_LOOK
+    )
 
 
-def resolver_says_generic(passage: Passage, pronouns: Sequence[Token]) -> bool:
-    return fmean(mention.generic if (mention := passage.mention(p)) else 0.5 for p in pronouns) >= 0.5
+def resolver_says_generic(passage: Passage, pronouns: Sequence[Token], chance: float = 0.5) -> bool:
+    return fmean(mention.generic if (mention := passage.mention(p)) else 0.5 for p in pronouns) >= chance
 
 
 def is_beyond_doubt(passage: Passage, found: Antecedent, pronoun: Token) -> bool:
@@ -67,8 +71,9 @@ def is_beyond_doubt(passage: Passage, found: Antecedent, pronoun: Token) -> bool
         return is_subject(first_conjunct(noun))
     states_a_rule = _is_typical(noun) or any(map(_states_a_rule, frame))
     if _is_indefinite(noun):
-        is_supposed = _is_question(noun) or any(map(modal, clauses(noun)))
-        return is_subject(first_conjunct(noun)) and (states_a_rule or is_supposed)
+        if _is_question(noun):  # "How do I ask a teacher for her help?"
+            return is_subject(first_conjunct(noun)) or (noun.sent == pronoun.sent and not found.contested)
+        return is_subject(first_conjunct(noun)) and (states_a_rule or any(map(modal, clauses(noun))))
     return not found.contested and any(modal(verb) in ("must", "shall", "should") for verb in frame)
 
 
