@@ -193,7 +193,9 @@ def sheets(text: str, folder: Path) -> None:
     start = time.process_time()
     rows = list(openpyxl.load_workbook(path, read_only=True).active.values)
     middle = time.process_time()
-    assert len(CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()) == len(rows)
+    assert len(
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=True).to_python()
+    ) == len(rows)
     print(f"calamine takes {(time.process_time() - middle) / (middle - start):.2f} of openpyxl's time")
 
 

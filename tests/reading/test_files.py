@@ -149,7 +149,7 @@ def test_extract(cli, files):
     )
     run = cli("extract", ".", "--places", cwd=files.folder)
     assert "==> q1 <==\n[b.csv | row 2]\nHe sat on the wall.\n" in run.out
-    assert "skipped c.doc: is a legacy Word file" in run.err
+    assert "skipped c.doc: is damaged, or is not a .doc file" in run.err
     run = cli("extract", "c.doc", cwd=files.folder)
     assert (run.code, run.out, run.err.count("\n")) == (2, "", 1)
     assert cli("extract", "-", stdin="**She** ran.").out == "She ran.\n"

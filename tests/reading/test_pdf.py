@@ -314,3 +314,18 @@ def test_bubbles_stored_across_the_page_and_miscoded_quotation_marks(files):
         "Sir told us that Meena Rao built the old bridge here.",
         "“It is Ram’s,” said Zoë García.",
     ]
+
+
+def test_a_space_stored_under_a_ligature_parts_no_word(files):
+    canvas = Canvas(data := io.BytesIO())
+    line = canvas.beginText(70, 700)
+    for text, spacing in (
+        ("The staff met the fi", 0),
+        (" ", -stringWidth(" ", "Helvetica", 12)),
+        ("reman.", 0),
+    ):
+        line.setWordSpace(spacing)
+        line.textOut(text)
+    canvas.drawText(line)
+    canvas.save()
+    assert files.read("a.pdf", data.getvalue()).paragraphs == ["The staff met the fireman."]

@@ -24,7 +24,7 @@ HOW_TO_INSTALL = (
     "install Tesseract with its English data (Windows: winget install UB-Mannheim.TesseractOCR; "
     "macOS: brew install tesseract; Debian or Ubuntu: sudo apt install tesseract-ocr)"
 )
-EDITION = 2
+EDITION = 3
 """Of what `recognise` gives. Raise it to have the pages that are kept read again."""
 _SECONDS_A_PAGE = 600
 _GROUND_STEP, _GROUND_REACH = 8, 5
@@ -148,8 +148,8 @@ def _line(paragraph: int, node: Element) -> TextLine:
     for child in node:
         box, confidence = (_properties(child)[name] for name in ("bbox", "x_wconf"))
         baseline = bottom + offset + slope * (box[0] - left)
-        # Tesseract reads a line that runs up the page, but its place would mean nothing.
-        sureness = 0 if "textangle" in stated else int(confidence[0])
+        # Tesseract reads a line that runs up or down the page, but its place would mean nothing.
+        sureness = 0 if "textangle" in stated or abs(slope) > 1 else int(confidence[0])
         if text := text_of(child).strip():
             words.append(Word(text, int(box[0]), int(box[2]), baseline, sureness))
     return TextLine(paragraph, mean(stated.get("x_size", [bottom - top])), slope, words)

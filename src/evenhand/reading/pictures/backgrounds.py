@@ -25,8 +25,8 @@ def mark_backgrounds(root: Element, package: Package, file: str) -> None:
                 it.etree_element.set(BACKGROUND, own[-1])
     for element in root.iterfind(".//*[@style]"):
         style = element.get("style", "")
-        if "background" in style.lower() and (link := _background(style)) is not None:
-            element.set(BACKGROUND, link)
+        if "background" in style.lower() and (inline := _background(style)) is not None:
+            element.set(BACKGROUND, inline)
 
 
 def _sheets(root: Element, package: Package, file: str) -> Iterator[tuple[str, str]]:

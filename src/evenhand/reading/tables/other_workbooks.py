@@ -28,13 +28,15 @@ def read(source: Source, is_expected: IsExpected) -> list[Table]:
     if not is_open_document:
         words = old_drawings.words_by_sheet(source.data)
         over_cells = {name: words[place] for place, name in enumerate(workbook.sheet_names)}
-    listed = [about for about in workbook.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
-    filled = [(about, sheet) for about in listed if (sheet := workbook.get_sheet_by_name(about.name)).height]
+    sheets = (
+        (about, workbook.get_sheet_by_name(about.name, load_merged_cells=not is_open_document))
+        for about in workbook.sheets_metadata
+        if about.typ == SheetTypeEnum.WorkSheet
+    )
+    filled = [(about, sheet) for about, sheet in sheets if sheet.height]
     tables = []
     for about, sheet in filled:
-        merged = merges.get(about.name, {})
-        for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
-            merged.setdefault(top + 1, {})[column] = bottom + 1
+        merged = merges.get(about.name, {}) if is_open_document else _merged_ranges(sheet)
         table = from_grid(
             with_merged_cells(_grid(sheet), merged), is_expected, about.name if len(filled) > 1 else None
         )
@@ -47,6 +49,13 @@ def read(source: Source, is_expected: IsExpected) -> list[Table]:
 def _grid(sheet: CalamineSheet) -> Iterator[NumberedCells]:
     for number, values in enumerate(sheet.to_python(skip_empty_area=False), 1):
         yield number, list(map(as_text, values))
+
+
+def _merged_ranges(sheet: CalamineSheet) -> Merges:
+    merges: Merges = {}
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        merges.setdefault(top + 1, {})[column] = bottom + 1
+    return merges
 
 
 def _open_document(source: Source) -> tuple[dict[str, Merges], dict[str, int]]:

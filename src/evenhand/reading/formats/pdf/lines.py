@@ -78,13 +78,7 @@ def merged(pieces: Sequence[Line]) -> Line:
     for piece in pieces:
         weights[piece.size] += len(piece.text)
     size = max(weights, key=weights.__getitem__)
-    spaces = [
-        "",
-        *(
-            " " if b.is_after_space or abs(b.left - a.right) > 0.08 * size else ""
-            for a, b in pairwise(pieces)
-        ),
-    ]
+    spaces = ["", *("" if _touch(a, b, size) else " " for a, b in pairwise(pieces))]
     return Line(
         "".join(space + piece.text for space, piece in zip(spaces, pieces, strict=True)),
         pieces[0].left,
@@ -96,6 +90,11 @@ def merged(pieces: Sequence[Line]) -> Line:
         any(piece.is_garbled for piece in pieces),
         pieces[0].is_after_space,
     )
+
+
+def _touch(before: Line, after: Line, size: float) -> bool:
+    overhang = 0.2 if before.text.endswith(("f", "ﬀ")) else 0.08
+    return not after.is_after_space and -overhang * size <= after.left - before.right <= 0.08 * size
 
 
 def runs_of(words: Iterable[Line]) -> list[list[Line]]:

@@ -24,6 +24,8 @@ _ODD_OPENING = re.compile(r"[^\W\dA-Zai] [A-Z]")
 _RUN_TOGETHER = re.compile(r"[A-Za-z]{19}")
 _GLYPH_NUMBER = re.compile(r"[\u0800-\u089f]")
 """A glyph's number taken for a letter lands in scripts, such as Samaritan, that no school book quotes."""
+_NO_SPACE = ("\n", "ff ", "fi ", "fl ", *(f"{ligature} " for ligature in "ﬀﬁﬂﬃﬄ"))
+"""After these only a gap parts two words. Typesetters store a space under a ligature, as in "fi nd"."""
 _MOST_RUNS_COMPARED = 40
 
 
@@ -113,7 +115,7 @@ class _Characters:
                 word.is_garbled = (is_unmapped and len(word.text) > 1) or bool(
                     _GLYPH_NUMBER.search(word.text)
                 )
-                word.is_after_space = first == start and text[start - 1] != "\n"
+                word.is_after_space = first == start and not text.endswith(_NO_SPACE, 0, start)
                 if len(word.text) == 1:
                     word.right = min(word.right, word.left + 1.1 * word.size)
                     word.text = "•" if self._is_bullet(text, first, font) else word.text
