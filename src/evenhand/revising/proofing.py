@@ -37,7 +37,8 @@ def proofed(
         except Refusal as refusal:
             rewording.why_not = str(refusal)
 
-    proof, kept, waiting = Proof(manuscript.written({}), documents), [], [list(placed)]
+    kept: list[Rewording] = []
+    proof, waiting = Proof(manuscript.written({}), documents), [list(placed)]
     while waiting:
         if not (tried := waiting.pop()):
             continue

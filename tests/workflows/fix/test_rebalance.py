@@ -196,8 +196,8 @@ def test_on_pages_and_slides_an_exercise_is_swapped_unless_it_has_a_picture(tmp_
     (folder := tmp_path / "in").mkdir()
     noise.resize((240, 240)).save(drawing := tmp_path / "boy.png")
     pages, deck = Canvas(str(folder / "paper.pdf")), pptx.Presentation()
-    for exercise in exercises:
-        pages.drawString(70, 600, exercise)
+    for number, exercise in enumerate(exercises, 1):
+        pages.drawString(70, 600, f"{number}. {exercise}")
         slide = deck.slides.add_slide(deck.slide_layouts[1])
         slide.placeholders[1].text = exercise
         if "Peter" in exercise:
@@ -215,3 +215,11 @@ def test_on_pages_and_slides_an_exercise_is_swapped_unless_it_has_a_picture(tmp_
     assert revision.balance.select("female_after", "male_after").rows() == [(4, 4)]
     unseen = evenhand.propose_swaps(evenhand.audit(folder, workers=1, pictures=False))
     assert unseen["why"].str.contains("looked for none").to_list() == [True] * 4
+
+
+def test_a_generic_he_that_is_rewritten_is_not_evened_out(tmp_path):
+    stems = ["Tom has 9 figs. He eats 2.", "Mary has 8 figs. She eats 2."] * 2
+    stems += [f"Every {noun} must check his sums." for noun in ("pupil", "driver", "buyer")]
+    (tmp_path / "bank.csv").write_text("\n".join(["question", *stems]))
+    revision = evenhand.fix(evenhand.audit(tmp_path / "bank.csv", workers=1), rebalance=True, workers=1)
+    assert revision.balance.select("male_before", "female_after", "male_after").rows() == [(10, 4, 4)]

@@ -24,10 +24,10 @@ class Pictures:
             raise Refusal("It has a picture, which would no longer fit.")
 
     def _is_beside(self, item: Item) -> bool:
-        """On its page or slide, or between it and the text on either side."""
+        """On its page or slide or, without pages, between it and the text on either side."""
         if not (found := self._found.get(item.document.id)):
             return False
         pages = {it.page for it in item.document.sections if it.start < item.end and item.start < it.end}
         before = item.document.section_at(item.start - 1)
         first = before.start if before and before.kind in ("caption", "alt-text") else item.start
-        return any((page and page in pages) or first <= start <= item.end for page, start in found)
+        return any(page in pages if page else first <= start <= item.end for page, start in found)

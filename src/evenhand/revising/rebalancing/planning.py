@@ -11,7 +11,7 @@ from evenhand.revising.cells import Refusal
 from evenhand.revising.manuscript import Manuscript
 from evenhand.revising.rebalancing.cautions import cautions
 from evenhand.revising.rebalancing.choosing import Option, Tally, chosen
-from evenhand.revising.rebalancing.items import ANSWERS, WORD, Item, items_of, linked, words_outside
+from evenhand.revising.rebalancing.items import ANSWERS, WORD, Item, Mention, items_of, linked, words_outside
 from evenhand.revising.rebalancing.names import Names
 from evenhand.revising.rebalancing.pictures import Pictures
 from evenhand.revising.rebalancing.swaps import Bank, Swap, swaps_of
@@ -24,7 +24,8 @@ from evenhand.schema.revision import TYPESET_SUFFIXES, Rewording
 RULE = "rebalance"
 _EVENED = ("distribution", "jobs", "occupation-words", "activities")
 _SIGNS = {"male": 1, "female": -1}
-_IN_PLACE_OF_ANYONE = ("generic-he", "generic-she", "pronoun-slip", "binary-pair")
+_GENERIC = ("generic-he", "generic-she")
+_IN_PLACE_OF_ANYONE = (*_GENERIC, "pronoun-slip", "binary-pair")
 
 
 @dataclass
@@ -84,7 +85,8 @@ def plan_swaps(
         except Refusal as refusal:
             plan.left |= dict.fromkeys(group, str(refusal))
     fixed = [number for number, swap in enumerate(swaps) if _is_accepted(swap, accepted)]
-    for number in chosen(*_options(results, swaps, mentions), fixed) if balances else fixed:
+    lasting = {name: _still_gendered(own, flagged.get(name, ())) for name, own in mentions.items()}
+    for number in chosen(*_options(results, swaps, lasting), fixed) if balances else fixed:
         _add(plan, swaps[number])
     return plan
 
@@ -109,7 +111,7 @@ def _checked(
 
 
 def _check_flags(swaps: Sequence[Swap], flagged: Mapping[str, Sequence[Rewording]]) -> None:
-    """It does not ask which rewrites are to be made, so that the swaps proposed are the same with --all."""
+    """It does not ask which rewrites are to be made, so that the swaps allowed are the same with --all."""
     for item, edits in (pair for swap in swaps for pair in swap.edits.items()):
         for flag in flagged.get(item.document.id, ()):
             is_of_anyone = flag.rule in _IN_PLACE_OF_ANYONE and item.start <= flag.start < item.end
@@ -124,8 +126,15 @@ def _is_a_loose_answer(item: Item) -> bool:
     return bool(is_answer and not item.names and next(gendered_words(item.text), None))
 
 
+def _still_gendered(mentions: Sequence[Mention], flags: Sequence[Rewording]) -> list[Mention]:
+    """A driver whose "he" is about to become "they" will count for neither side."""
+    mended = {it.flagged for it in flags if it.rule in _GENERIC and not it.why_not}
+    anyone = {mention["person"] for mention in mentions if mention["start"] in mended}
+    return [mention for mention in mentions if mention["person"] not in anyone]
+
+
 def _options(
-    results: Results, swaps: Sequence[Swap], mentions: Mapping[str, Sequence[Mapping[str, object]]]
+    results: Results, swaps: Sequence[Swap], mentions: Mapping[str, Sequence[Mention]]
 ) -> tuple[list[Option], Counter[Tally], Counter[Tally]]:
     """From the audit's own evidence, so that what is evened out is what the report counts."""
     owners = {(it["document"], it["start"]): it["person"] for own in mentions.values() for it in own}
@@ -139,10 +148,10 @@ def _options(
     for *key, count, document, start in evidence.select(
         *Tally._fields, "count", "document", "start"
     ).iter_rows():
-        if (sign := _SIGNS.get(count.removesuffix(":with"))) is not None:
+        if (sign := _SIGNS.get(count.removesuffix(":with"))) is not None and (document, start) in owners:
             gaps[Tally(*key)] += sign
             totals[Tally(*key)] += 1
-            counted[owners.get((document, start))].append((Tally(*key), sign, document, start))
+            counted[owners[document, start]].append((Tally(*key), sign, document, start))
     options = []
     for swap in swaps:
         shifts: Counter[Tally] = Counter()
@@ -154,7 +163,7 @@ def _options(
 
 
 def _add(plan: Plan, swap: Swap) -> None:
-    edits = defaultdict(list)
+    edits: defaultdict[str, list[Edit]] = defaultdict(list)
     for item, own in swap.edits.items():
         edits[item.document.id] += own
     people = _described(swap)
