@@ -1,17 +1,22 @@
 import contextlib
 import io
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
 from polars.testing import assert_frame_equal
 
 import evenhand
 
 ROOT = Path(__file__).parent.parent
 TABLES = ("documents", "sections", "mentions", "flags", "findings", "evidence", "people", "skipped")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 @dataclass
@@ -82,3 +87,28 @@ def files_of_at_most():
             resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
     return limited
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if not path:
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
+
+
+@pytest.fixture(scope="session")
+def serious_violations():
+    # "region" is among the slowest rules, and what it finds is never serious.
+    options = {"resultTypes": ["violations"], "rules": {"region": {"enabled": False}}}
+    summarised = """async ([within, options]) => (await axe.run(within ?? document, options)).violations
+        .filter((found) => ["serious", "critical"].includes(found.impact))
+        .map((found) => [found.id, found.nodes.slice(0, 3).map((node) => node.html)])"""
+
+    def violations(page, within=None):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(Axe().axe_script)
+        return page.evaluate(summarised, [within, options])
+
+    return violations

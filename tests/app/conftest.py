@@ -1,11 +1,9 @@
 """One server, one tab and one small book serve every test, since each is slow to start."""
 
 import json
-import runpy
 import shutil
 from contextlib import closing
 from http.client import HTTPConnection
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
@@ -13,9 +11,6 @@ from playwright.sync_api import expect
 
 import evenhand
 from evenhand.app.server import running
-
-_REPORT = runpy.run_path(Path(__file__).parents[1] / "report" / "conftest.py")
-browser, serious_violations = _REPORT["browser"], _REPORT["serious_violations"]
 
 PATIENCE = 120_000
 BOOK = """\

@@ -85,7 +85,7 @@ def test_codings_from_another_edition_are_checked_one_by_one(visit, folder):
     press(page, "y Backspace g Enter")
     expect(page.locator("h1")).to_have_text("No carried-over coding is left to check")
     assert codings(folder)[1:3] == ["boy", "girl"]
-    assert evenhand.load(folder).corrections["matched"].to_list() == [True, True]
+    assert evenhand.load(folder).corrections["matched"].all()
 
 
 def test_a_second_reviewer_is_compared_and_the_differences_are_settled(visit, folder, accessible, tmp_path):

@@ -26,6 +26,13 @@ def test_decisions_one_by_one_give_the_audit_that_a_file_of_them_gives(
     assert_same(review.original, first_audit)
 
 
+def test_rows_are_numbered_as_in_their_file(folder):
+    review = evenhand.Review(folder)
+    for target in ("manpower", "policeman", "chairman"):
+        audit = review.amend([FLAG | {"target": target}])
+    assert audit.corrections["row"].to_list() == [2, 3, 4]
+
+
 def test_two_reviews_of_one_folder_see_each_other(folder):
     one, other = evenhand.Review(folder), evenhand.Review(folder)
     one.amend([HALE])

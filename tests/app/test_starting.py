@@ -96,7 +96,8 @@ def test_a_glossary_is_told_from_a_bank(visit, press, accessible):
     press(page, "Audit it")
     expect(page.locator("#flags")).to_contain_text("fireman")
     accessible(page)
-    press(page, "Take away")
+    with page.expect_navigation():
+        press(page, "Take away")
     with page.expect_download() as started:
         press(page, "Download the report")
     assert "fireman" in started.value.path().read_text(encoding="utf-8")

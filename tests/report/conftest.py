@@ -1,20 +1,4 @@
-import shutil
-
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-
-
-@pytest.fixture(scope="package")
-def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not path:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
 
 
 @pytest.fixture(scope="package")
@@ -48,22 +32,6 @@ def open_page(tab):
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
     assert problems == []
-
-
-@pytest.fixture(scope="package")
-def serious_violations():
-    # "region" is among the slowest rules, and what it finds is never serious.
-    options = {"resultTypes": ["violations"], "rules": {"region": {"enabled": False}}}
-    summarised = """async ([within, options]) => (await axe.run(within ?? document, options)).violations
-        .filter((found) => ["serious", "critical"].includes(found.impact))
-        .map((found) => [found.id, found.nodes.slice(0, 3).map((node) => node.html)])"""
-
-    def violations(page, within=None):
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(Axe().axe_script)
-        return page.evaluate(summarised, [within, options])
-
-    return violations
 
 
 HARBOUR = """\

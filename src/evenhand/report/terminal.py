@@ -117,7 +117,8 @@ def _correction_lines(results: Results) -> Iterator[str]:
 
     changes = sorted(results.corrections.changes, key=_is_headline, reverse=True)
     listed = [change for change in changes if _is_headline(change) or not _keeps_its_verdict(change)]
-    yield f"Against the original labels, {plural(len(changes), 'finding')} changed. The report lists them."
+    if changes:
+        yield f"Against the original labels, {plural(len(changes), 'finding')} changed, as the report lists."
     yield from _first([f"  {_describe(change)}" for change in listed])
 
 

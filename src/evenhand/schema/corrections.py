@@ -12,7 +12,7 @@ class Correction:
     """One row of corrections.csv, cell for cell. An empty cell is ""."""
 
     action: str
-    """Such as "gender", "merge" or "dismiss". docs/corrections.md has them all."""
+    """Such as "gender", "merge" or "dismiss". docs/report.md has them all."""
     target: str
     """A person's name, or a quotation with a mention or a flag marked: "Then the [[pilot]] waved"."""
     value: str = ""

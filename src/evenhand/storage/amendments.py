@@ -40,12 +40,15 @@ _JOURNAL = TypeAdapter(Journal)
 
 def applied(rows: Sequence[tuple[int, Correction]], amendments: Sequence[Amendment]) -> Numbered:
     """A row that is added again moves to the end, where it has the last word."""
-    kept = list(rows)
+    gone: set[Correction] = set()
+    added: dict[Correction, None] = {}
     for amendment in amendments:
-        gone = {*amendment.add, *amendment.remove}
-        kept = [(number, row) for number, row in kept if row not in gone]
-        kept += enumerate(dict.fromkeys(amendment.add), kept[-1][0] + 1 if kept else 2)
-    return kept
+        for row in (*amendment.remove, *amendment.add):
+            gone.add(row)
+            added.pop(row, None)
+        added |= dict.fromkeys(amendment.add)
+    kept = [(number, row) for number, row in rows if row not in gone]
+    return [*kept, *enumerate(added, kept[-1][0] + 1 if kept else 2)]
 
 
 def read(folder: Path) -> Journal:

@@ -1,6 +1,7 @@
 """Results kept by what they were computed from, so that a stopped or changed run repeats no work."""
 
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from evenhand.schema.errors import EvenhandError
 
 FILE = "kept.sqlite"
+_SECONDS_WORTH_KEEPING = 20
 
 
 class Kept:
@@ -41,6 +43,22 @@ class Kept:
         with self._database:
             self._database.execute(f"DELETE FROM kept WHERE NOT EXISTS ({wanted})")
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._database.execute("SELECT 1 FROM kept LIMIT 1").fetchone()
+
+    @contextmanager
+    def unless_refused_at_once(self) -> Iterator[None]:
+        """A first run that a slip of the keys ends should leave no text behind, nor lose hours of reading."""
+        was_empty, started = self.is_empty, time.monotonic()
+        try:
+            yield
+        except EvenhandError:
+            if was_empty and time.monotonic() - started < _SECONDS_WORTH_KEEPING:
+                with self._database:
+                    self._database.execute("DELETE FROM kept")
+            raise
+
 
 @contextmanager
 def open_kept(work: Path) -> Iterator[Kept]:
@@ -55,7 +73,7 @@ def open_kept(work: Path) -> Iterator[Kept]:
             try:
                 yield kept
             finally:
-                is_empty = not database.execute("SELECT 1 FROM kept LIMIT 1").fetchone()
+                is_empty = kept.is_empty
     except sqlite3.DatabaseError as error:
         raise EvenhandError(
             f"cannot keep work in {work}: {error}. Check its permissions and free space."

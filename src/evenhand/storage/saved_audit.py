@@ -1,4 +1,4 @@
-"""An audit's tables and audit.json, to and from a folder. docs/output.md describes the format."""
+"""An audit's tables and audit.json, to and from a folder. docs/auditing.md describes the format."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace

@@ -7,6 +7,7 @@ import pytest
 
 import evenhand
 from evenhand import execution
+from evenhand.workflows.audit.labelling import Labeller
 
 
 def test_the_folder_keeps_the_contract(audited):
@@ -67,7 +68,9 @@ def test_workers_change_nothing_and_a_saved_audit_loads_unchanged(audited, input
 
 @pytest.fixture
 def no_slow_work(monkeypatch):
-    monkeypatch.setattr(execution, "run", lambda *_, **__: pytest.fail("refused only after the slow work"))
+    monkeypatch.setattr(
+        Labeller, "__call__", lambda *_, **__: pytest.fail("refused only after the slow work")
+    )
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def test_every_setting_is_documented_with_a_flag_that_exists(cli, tmp_path):
 
 
 def test_every_file_and_column_is_documented(audited):
-    page = (DOCS / "output.md").read_text(encoding="utf-8")
+    page = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("auditing.md", "pictures.md"))
     named = set(re.findall(r"`([\w.-]+)/?`", page))
     assert {path.name for path in audited.iterdir()} <= named
     assert set(json.loads((audited / "audit.json").read_text())) <= named

@@ -232,10 +232,9 @@ def test_skipped_rows_are_counted_and_named(cli, tmp_path):
     assert run.code == 0
     assert "1 entry," in run.out
     assert run.err.splitlines() == [
-        "Skipped 3; the report and audit.json list them all:",
-        "  a.csv, row 3: has no headword",
-        "  a.csv, row 4: has no definition",
-        "  a.csv, row 5: repeats row 2",
+        "warning: skipped a.csv, row 3: has no headword",
+        "warning: skipped a.csv, row 4: has no definition",
+        "warning: skipped a.csv, row 5: repeats row 2",
     ]
 
 

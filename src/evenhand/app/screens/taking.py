@@ -53,10 +53,12 @@ def corrections() -> ResponseReturnValue:
 
 @blueprint.post("/take/revised")
 def revised() -> ResponseReturnValue:
-    choices = {name: name in request.form for name in ("all", "rebalance")}
+    everything, rebalance = "all" in request.form, "rebalance" in request.form
     with _scratch() as folder:
         # Given the folder, it borrows the audit's labels, and checks a swap without reading the rest again.
-        revision = evenhand.fix(desk().folder, output=folder, source=desk().sources, **choices)
+        revision = evenhand.fix(
+            desk().folder, output=folder, source=desk().sources, all=everything, rebalance=rebalance
+        )
         files = [folder / name for name in (*revision.files["path"].drop_nulls().unique(), "changes.xlsx")]
         summary = "\n".join([*revision.warnings, revision.describe()])
         return _whole(folder, files, f"{desk().name} revised.zip"), {

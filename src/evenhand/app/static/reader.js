@@ -51,6 +51,7 @@
   }
 
   document.addEventListener("selectionchange", offer);
+  addEventListener("resize", offer);
   byId("add-selected").addEventListener("mousedown", (event) => event.preventDefault());
   panel.addEventListener("close", offer);
   document.addEventListener("keydown", (event) => {

@@ -5,7 +5,6 @@ from typer import Option
 import evenhand
 from evenhand.cli import console, options
 from evenhand.english.assets import import_spacy_alone
-from evenhand.schema.documents import NO_MEMORY
 
 
 def command(
@@ -58,5 +57,5 @@ def command(
             import_spacy_alone()
             audit = evenhand.audit(progress=progress, **flags)
         console.show(audit, output)
-        if any(NO_MEMORY in reason for reason in audit.skipped["reason"]):
+        if audit.ran_out_of_memory:
             raise evenhand.EvenhandError("the audit lacks files for which memory ran out. Run it again.")

@@ -107,7 +107,7 @@ class Album:
         coded = {row["target"] for row in rows if row["action"] != codings.SECOND}
         carried = self._results.every_picture.drop_nulls("carried_from").select("carried_from", "look")
         heirs = {old: new for old, new in carried.rows() if new in coded}
-        old = [row for _, row in measuring.rows_of(self._results) if row.target in heirs]
+        old = [row for _, row in self._results.correction_rows if row.target in heirs]
         renewed = [asdict(replace(row, target=heirs[row.target])) for row in old]
         return [*(row for row in renewed if row not in rows), *rows], [asdict(row) for row in old]
 

@@ -60,8 +60,9 @@ def _labels(
         kept, intake = KeptLabels(database), Intake(spool)
         library = Library(database, workers, progress, scratch)
         results = library.read(read) if isinstance(read, Reader) else read
-        intake.take(catalogue.joined(results) if catalogue else results, labeller, kept)
-        settings = measuring.checked(settings, documents_schema(intake.fields).names())
+        with database.unless_refused_at_once():
+            intake.take(catalogue.joined(results) if catalogue else results, labeller, kept)
+            settings = measuring.checked(settings, documents_schema(intake.fields).names())
         failures = _label(intake, labeller, kept, workers, partial(progress, "Finding people"))
         progress("Measuring", 0, None)
         labels = assemble(intake, kept, failures, scratch / "labels")

@@ -11,6 +11,7 @@ import polars as pl
 from evenhand.english.plurals import plural
 from evenhand.schema.audit import Results
 from evenhand.schema.chunks import height
+from evenhand.schema.documents import NO_MEMORY
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.paths import PathLike, as_path, storable
 from evenhand.schema.progress import log
@@ -25,7 +26,7 @@ _COPIES = {"source": str, "path": str, "placed": int, "unplaced": list[str], "pr
 
 
 class Audit(SavedResult):
-    """The result of `audit`, `audit_texts` or `load`. docs/output.md describes each table.
+    """The result of `audit`, `audit_texts` or `load`. docs/auditing.md describes each table.
 
     A large audit stays on disk, and each table comes into memory when it is first asked for.
     """
@@ -158,6 +159,11 @@ class Audit(SavedResult):
         from evenhand.report import terminal
 
         return terminal.audit_warnings(self._results)
+
+    @property
+    def ran_out_of_memory(self) -> bool:
+        """Whether a sound file was skipped for lack of memory, so that the audit should be run again."""
+        return any(NO_MEMORY in reason for reason in self.skipped["reason"])
 
     def describe(self) -> str:
         from evenhand.report import terminal

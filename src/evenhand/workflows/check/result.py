@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Check:
-    """The result of `run_check`. docs/check.md describes its fields and formats."""
+    """The result of `run_check`. docs/rules.md describes its fields and formats."""
 
     def __init__(self, outcome: Outcome):
         self._outcome = outcome
@@ -24,12 +24,10 @@ class Check:
 
         from evenhand.schema.mention_columns import FLAGS
 
-        columns = (
-            {"source": pl.String}
-            | dict.fromkeys(Region._fields, pl.Int64)
-            | {"place": pl.String, **FLAGS, "replaces": pl.String, "sentence": pl.String}
-        )
-        return pl.DataFrame([as_row(each) for each in self._outcome.diagnostics], schema=pl.Schema(columns))
+        text = pl.String()
+        columns = pl.Schema({"source": text, **dict.fromkeys(Region._fields, pl.Int64())})
+        columns.update({"place": text, **FLAGS, "replaces": text, "sentence": text})
+        return pl.DataFrame([as_row(each) for each in self._outcome.diagnostics], schema=columns)
 
     @property
     def warnings(self) -> list[str]:

@@ -41,7 +41,7 @@ class _Results:
 
 
 class Comparison(SavedResult):
-    """The result of `compare`. docs/comparing.md describes each table."""
+    """The result of `compare`. docs/measures.md describes each table."""
 
     _KIND, _SUMMARY, _RESULTS = "comparison", _Summary, _Results
     _TABLES: ClassVar = {
