@@ -3,8 +3,9 @@
     python benchmarks/activities.py score [--errors]
     python benchmarks/activities.py draw > adjectives.tsv      adjectives to label, with their sentences
 
-Activities are too rare to sample, so labels/activities.tsv has every one in 128 whole readers, and anything
-else that is counted there is an error. labels/traits.tsv has 300 adjectives drawn at random from 130.
+Activities are too rare to sample, so labels/activities.tsv has every one in whole readers, and anything else
+that is counted there is an error: 120 readers to measure on, and 128 to tune on (--tuning).
+labels/traits.tsv has 300 adjectives drawn at random from 130.
 """
 
 import argparse
@@ -18,7 +19,9 @@ import evenhand
 
 READERS = Path(__file__).parents[2] / "shared" / "data" / "readers"
 LABELS = Path(__file__).parent / "labels"
-MEASURED, READ_WHOLE, ADJECTIVES = slice(130, 260), 128, 300
+MEASURED = {"activities": slice(260, 380), "traits": slice(130, 260)}
+TUNED = {"activities": slice(130, 258)}
+ADJECTIVES = 300
 
 
 def shuffled() -> list[str]:
@@ -49,35 +52,39 @@ def draw(texts: dict[str, str]) -> None:
         print(*row, sep="\t")
 
 
-def score(texts: dict[str, str], show_errors: bool) -> None:
+def score(measure: str, texts: dict[str, str], show_errors: bool) -> None:
     evidence = evenhand.audit_texts(texts, workers=1).evidence
     key = ["reader", "start"]
-    for measure in ("activities", "traits"):
-        labels = pl.read_csv(LABELS / f"{measure}.tsv", separator="\t", comment_prefix="#")
-        found = evidence.filter(measure=measure).select(reader="document", start="word_start", found="term")
-        found = found.unique(key).filter(
-            pl.col("reader").is_in(list(texts)[:READ_WHOLE]) | (measure == "traits")
-        )
-        rows = labels.join(found, on=key, how="left" if measure == "traits" else "full", coalesce=True)
-        rows = rows.fill_null("none").filter(pl.col("category") != "unclear").sort(key)
-        claimed, true = (rows.filter(pl.col(column) != "none") for column in ("found", "category"))
-        right = claimed.filter(pl.col("found") == pl.col("category")).height
-        print(f"{measure}: {rows.height} clauses")
-        print(f"  precision {100 * right / claimed.height:.1f} ({right} of {claimed.height})")
-        print(f"  recall {100 * right / true.height:.1f} ({right} of {true.height})")
-        errors = rows.filter(pl.col("found") != pl.col("category"), pl.lit(show_errors))
-        for reader, start, category, got in errors.iter_rows():
-            before, after = texts[reader][max(start - 60, 0) : start], texts[reader][start : start + 60]
-            print(f"  {category} as {got}:", *f"{before}>{after}".split())
+    labels = pl.read_csv(LABELS / f"{measure}.tsv", separator="\t", comment_prefix="#")
+    labels = labels.filter(pl.col("reader").is_in(list(texts)))
+    found = evidence.filter(measure=measure).select(reader="document", start="word_start", found="term")
+    rows = labels.join(
+        found.unique(key), on=key, how="left" if measure == "traits" else "full", coalesce=True
+    )
+    rows = rows.fill_null("none").filter(pl.col("category") != "unclear").sort(key)
+    claimed, true = (rows.filter(pl.col(column) != "none") for column in ("found", "category"))
+    right = claimed.filter(pl.col("found") == pl.col("category")).height
+    print(f"{measure}: {rows.height} clauses")
+    print(f"  precision {100 * right / claimed.height:.1f} ({right} of {claimed.height})")
+    print(f"  recall {100 * right / true.height:.1f} ({right} of {true.height})")
+    errors = rows.filter(pl.col("found") != pl.col("category"), pl.lit(show_errors))
+    for reader, start, category, got in errors.iter_rows():
+        before, after = texts[reader][max(start - 60, 0) : start], texts[reader][start : start + 60]
+        print(f"  {category} as {got}:", *f"{before}>{after}".split())
+
+
+def stories(part: slice) -> dict[str, str]:
+    return {name: story(name) for name in shuffled()[part]}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("task", choices=["score", "draw"])
     parser.add_argument("--errors", action="store_true")
+    parser.add_argument("--tuning", action="store_true")
     arguments = parser.parse_args()
-    stories = {name: story(name) for name in shuffled()[MEASURED]}
     if arguments.task == "draw":
-        draw(stories)
+        draw(stories(MEASURED["traits"]))
     else:
-        score(stories, arguments.errors)
+        for measure, part in (TUNED if arguments.tuning else MEASURED).items():
+            score(measure, stories(part), arguments.errors)
