@@ -1,7 +1,7 @@
 """How quickly the app answers in Chromium, on a copy of a saved audit.
 
     python benchmarks/app.py AUDIT
-    python benchmarks/app.py AUDIT --screenshots docs     remakes the pictures of docs/app.md instead
+    python benchmarks/app.py AUDIT --screenshots docs     remakes the pictures of docs/guide.md instead
 
 Each time is a median, from the key or the click until the page is painted. It is given by the clock, as a
 share of what `evenhand report` takes on the same audit in the same run, and as the processor time of
@@ -85,7 +85,7 @@ def measure(folder):
 
 def photograph(folder, into):
     with opened(folder) as (page, show):
-        for screen, height in (("read", 720), ("cast", 560), ("flags", 560)):
+        for screen, height in (("read", 720), ("cast", 560)):
             page.set_viewport_size({"width": 1200, "height": height})
             show(screen)
             page.screenshot(path=into / f"app-{screen}.png")
