@@ -88,6 +88,9 @@ def photograph(folder, into):
         for screen, height in (("read", 720), ("cast", 560)):
             page.set_viewport_size({"width": 1200, "height": height})
             show(screen)
+            if screen == "read":  # past the title page
+                with page.expect_navigation():
+                    page.keyboard.press("]")
             page.screenshot(path=into / f"app-{screen}.png")
 
 

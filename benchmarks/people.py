@@ -52,7 +52,7 @@ def school_set(ncert):
     return school["figures"], list(school["audited"](list(school["labelled"](ncert))))
 
 
-def figures(name, ncert=None):
+def figures(name, ncert=None, workers=1):
     if name in SCHOOL_SETS:
         score, records = school_set(ncert)
         return score(
@@ -65,7 +65,7 @@ def figures(name, ncert=None):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         gold = SHARED / "data" / DEV_FILES[name] if name in DEV_FILES else word_problems(folder)
-        evenhand.audit(gold, workers=2).mentions.write_parquet(folder / "mentions.parquet")
+        evenhand.audit(gold, workers=workers).mentions.write_parquet(folder / "mentions.parquet")
         scores = runpy.run_path(str(SHARED / "tools/score.py"))["score"](gold, folder)
     result = {key: value["f1"] if isinstance(value, dict) else value for key, value in scores.items()}
     if name in ("litbank", "gum"):
@@ -146,7 +146,7 @@ def main():
         parser.error("school and ncert need --ncert")
     measured = {}
     for name in arguments.sets or [name for name in SETS if name not in needing]:
-        measured[name] = figures(name, arguments.ncert)
+        measured[name] = figures(name, arguments.ncert, workers=2)
         print(name, json.dumps(measured[name]), flush=True)
     if arguments.record:
         earlier = json.loads(RECORD.read_text()) if RECORD.exists() else {}
