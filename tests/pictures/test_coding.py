@@ -8,6 +8,7 @@ import pytest
 import evenhand
 from evenhand import EvenhandError
 from evenhand.schema.codings import KINDS, Coding, Figure, parse_coding
+from evenhand.storage import saved_audit
 
 CODINGS = ["2 girls housework; woman front", "boy play; man; unclear adult", "no people", "6 girls; crowd"]
 """The first picture is shown twice: 12 female figures, 2 male and 1 unclear."""
@@ -209,3 +210,12 @@ def test_a_coding_is_written_one_way_and_read_back_whole(seed):
     assert written == str(Coding(tuple(reversed(figures)), seed % 2 == 0))
     assert sorted(parse_coding(written).figures) == sorted(figures)
     assert parse_coding(written.upper()).has_crowd == (seed % 2 == 0)
+
+
+def test_thumbnails_that_stay_on_disk_are_the_same(pictured, monkeypatch):
+    held = evenhand.load(pictured)
+    monkeypatch.setattr(saved_audit, "MOST_BYTES_IN_MEMORY", 0)
+    on_disk = evenhand.load(pictured)
+    first = held.pictures["picture"][0]
+    assert on_disk.album.thumbnail(first) == held.album.thumbnail(first) is not None
+    assert on_disk.pictures.equals(held.pictures)

@@ -33,6 +33,8 @@ THUMBNAILS = pl.Schema(
 )
 """A row has a `look`, or else is the view of a PDF's page and has the three columns that follow."""
 
+MOST_BYTES_IN_MEMORY = 20_000_000
+"""An audit with more bytes of thumbnails than this is a large one, however few its words."""
 NAMES = ("pictures", "left_out_pictures", "thumbnails")
 """Each is a field of `Labels` and of `Results`."""
 

@@ -15,7 +15,7 @@ from evenhand.schema.documents import LeftOut, Recognised, Skipped, Unmatched
 from evenhand.schema.errors import EvenhandError
 from evenhand.schema.findings import BY_BOOK, CAST, EVIDENCE, Finding
 from evenhand.schema.mention_columns import ADDED_TO_FLAGS, DECIDED_FLAGS, MENTIONS, TURNS
-from evenhand.schema.picture_tables import PICTURES, THUMBNAILS
+from evenhand.schema.picture_tables import MOST_BYTES_IN_MEMORY, PICTURES, THUMBNAILS
 from evenhand.schema.settings import Settings
 from evenhand.stats.balance import with_balances
 from evenhand.storage import folders, stored
@@ -85,6 +85,8 @@ def load(folder: Path) -> Results:
     if not summary.corpus:
         raise stored.damaged_summary(folder, "corpus")
     is_small = chunks.is_small(summary.corpus[0].documents, summary.corpus[0].words)
+    images = folder / "thumbnails.parquet"
+    is_small &= not images.is_file() or images.stat().st_size <= MOST_BYTES_IN_MEMORY
     copies = Scratch(folders.scratch_of(folder))
     tables = {
         name: stored.open_table(folder, name, layout, None if is_small else copies.copy)

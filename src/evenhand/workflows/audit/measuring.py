@@ -12,7 +12,7 @@ from evenhand import measures, review
 from evenhand.english.plurals import plural
 from evenhand.schema import codings, picture_tables
 from evenhand.schema.audit import Labels, Results, metadata_name
-from evenhand.schema.chunks import TABLES, Tables
+from evenhand.schema.chunks import TABLES, Tables, streamed
 from evenhand.schema.corrections import Correction, Corrections, Outcome
 from evenhand.schema.documents import field_name
 from evenhand.schema.errors import EvenhandError
@@ -47,7 +47,8 @@ def measure(labels: Labels, settings: Settings, scratch: Path | None) -> Results
     from evenhand.people.merging import merge_people
 
     tables = Tables(*(getattr(labels, name) for name in TABLES))
-    space = Scratch(scratch, in_memory=tables.is_small)
+    images = streamed(labels.thumbnails.select(pl.col("image").bin.size().cast(pl.Int64).sum())).item()
+    space = Scratch(scratch, in_memory=tables.is_small and images <= picture_tables.MOST_BYTES_IN_MEMORY)
     # Slicing a scan of many files opens all those before the slice, so each table is made one file.
     tables = Tables(*(space.keep(getattr(tables, name)) for name in TABLES))
     tables = replace(tables, mentions=merge_people(tables, space))
