@@ -46,8 +46,8 @@
     button.search = new URLSearchParams({ at: `${start}-${paragraph.dataset.document}`, words });
     button.textContent = `Add “${words}” as a person`;
     const { left, bottom } = range.getBoundingClientRect();
-    const room = document.documentElement.clientWidth - button.offsetWidth - 8;
-    Object.assign(button.style, { left: `${Math.min(left, room) + scrollX}px`, top: `${bottom + scrollY + 6}px` });
+    button.style.setProperty("--left", `${left + scrollX}px`);
+    button.style.top = `${bottom + scrollY + 6}px`;
   }
 
   document.addEventListener("selectionchange", offer);
