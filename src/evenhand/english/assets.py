@@ -50,6 +50,10 @@ def _parser() -> "Language":
     for name in ("tok2vec", "tagger", "parser"):
         for layer in parser.get_pipe(name).model.walk():  # type: ignore[attr-defined]
             layer.ops = ops
+    # The lemmatiser looks for each new word in these, which come as lists of up to 55,000.
+    known = parser.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
+    for part_of_speech, lemmas in list(known.items()):
+        known[part_of_speech] = frozenset(lemmas)
     parser.add_pipe("evenhand_attribute_rules", after="attribute_ruler")
     parser.remove_pipe("attribute_ruler")
     return parser

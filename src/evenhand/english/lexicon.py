@@ -119,7 +119,7 @@ def kin_tie(word: str) -> int | None:
 
 def listed_title(word: str) -> Gender | None:
     """As `title_gender`, for the lower-case words of titles.tsv alone."""
-    return cast(Gender | None, wordlists.group_of("titles.tsv").get(word))
+    return cast("Gender | None", wordlists.group_of("titles.tsv").get(word))
 
 
 def title_gender(word: str, place: Place = "before") -> Gender | None:

@@ -1,5 +1,6 @@
 """Worker processes on this machine."""
 
+import gc
 import os
 import signal
 import sys
@@ -73,6 +74,7 @@ def _become_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    gc.set_threshold(50_000)  # The models are half a million lasting objects to search each time.
     # spaCy would import torch if it could, at a cost of seconds and 200 MB.
     sys.modules["torch"] = None  # type: ignore[assignment]
 

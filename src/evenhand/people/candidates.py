@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.symbols import NOUN, PROPN, nsubj
 from spacy.tokens import Doc, Token
 
 from evenhand.english import lexicon, wordlists
-from evenhand.people.encoding import word_pieces
+from evenhand.people.encoding import WORDS_REMEMBERED, word_pieces
 
 Flags = NDArray[np.bool_]
 _SPEAKING = {"say", "ask", "reply", "answer", "cry", "shout", "laugh", "think"}
@@ -36,20 +38,23 @@ _OF_THINGS = (
 
 def could_be_people(doc: Doc) -> Flags:
     """For each token."""
-    nouns = Counter(token.lower_ for token in doc if token.pos_ == "NOUN" and token.is_lower)
-    names = Counter(token.lower_ for token in doc if token.pos_ == "PROPN" and not _is_a_label(token))
+    tokens = list(doc)
+    labels = {token.i for token in tokens if _is_a_label(token)}
+    nouns = Counter(token.lower_ for token in tokens if token.pos == NOUN and token.is_lower)
+    names = Counter(token.lower_ for token in tokens if token.pos == PROPN and token.i not in labels)
     # A story may give anything a voice or a name, but one "Water" in a heading makes no character of water.
     cast = {word for word, uses in names.items() if uses * _NOUNS_A_NAME >= nouns[word]}
-    cast |= {token.lower_ for token in doc if token.dep_ == "nsubj" and token.head.lemma_ in _SPEAKING}
-    fitting = (_could_be_one(t) or (t.pos_ == "NOUN" and t.lower_ in cast) for t in doc)
-    return np.array([fits and not _is_a_label(t) for t, fits in zip(doc, fitting, strict=True)], bool)
+    cast |= {token.lower_ for token in tokens if token.dep == nsubj and token.head.lemma_ in _SPEAKING}
+    fitting = (_could_be_one(t) or (t.pos == NOUN and t.lower_ in cast) for t in tokens)
+    return np.array([fits and index not in labels for index, fits in enumerate(fitting)], bool)
 
 
 def with_their_joints(doc: Doc, flags: Flags) -> Flags:
     """Also what may lie inside a mention: the "van" and the "J." of a name, and the halves of "co-worker"."""
-    near = np.pad(np.array([token.text[0].isupper() for token in doc], bool), 2)
+    words = [token.text for token in doc]
+    near = np.pad(np.array([word[0].isupper() for word in words], bool), 2)
     is_inside = (near[:-4] | near[1:-3]) & (near[3:-1] | near[4:])
-    hyphens = np.pad(np.array([token.text == "-" for token in doc], bool), 1)
+    hyphens = np.pad(np.array([word == "-" for word in words], bool), 1)
     wanted: Flags = flags | near[2:-2] | is_inside | hyphens[:-2] | hyphens[1:-1] | hyphens[2:]
     return wanted
 
@@ -60,19 +65,21 @@ def in_peopled_sentences(doc: Doc, flags: Flags) -> Flags:
 
 
 def _could_be_one(token: Token) -> bool:
-    word = token.lower_
+    if (is_one := _by_spelling(token.lower_)) is not None:
+        return is_one
+    if token.pos == PROPN or (not token.is_lower and not _opens_plainly(token)):
+        return True
+    is_listed = _is_a_word_for_people(token.lower_, token.lemma_, token.pos == NOUN)
+    return is_listed and _could_be_a_noun(token)
+
+
+@lru_cache(WORDS_REMEMBERED)
+def _by_spelling(word: str) -> bool | None:
+    """None for a word that depends on its use."""
     if len(word) < 2 or not any(map(str.isalpha, word)):
         return False
-    if (
-        word in lexicon.pronouns()
-        or lexicon.title_gender(word)
-        or lexicon.gendered_noun(word)
-        or lexicon.kin_tie(word)
-    ):
-        return True
-    if token.pos_ == "PROPN" or (not token.is_lower and not _opens_plainly(token)):
-        return True
-    return _could_be_a_noun(token) and _is_a_word_for_people(token)
+    is_known = lexicon.title_gender(word) or lexicon.gendered_noun(word) or lexicon.kin_tie(word)
+    return True if is_known or word in lexicon.pronouns() else None
 
 
 def _is_a_label(token: Token) -> bool:
@@ -98,10 +105,10 @@ def _opens_plainly(token: Token) -> bool:
     return is_first and (token.is_stop or not is_a_name) and len(word_pieces(token.lower_)) == 1
 
 
-def _is_a_word_for_people(token: Token) -> bool:
+@lru_cache(WORDS_REMEMBERED)
+def _is_a_word_for_people(word: str, lemma: str, is_a_noun: bool) -> bool:
     """Whatever the encoder's vocabulary lacks could be, if it is a noun and has no ending of a thing's."""
-    forms = {token.lower_, token.lemma_.lower()}
+    forms = {word, lemma.lower()}
     if forms & wordlists.words("person-words.txt") or forms & wordlists.words("animals.txt"):
         return True
-    is_unknown = all(len(word_pieces(form)) > 1 for form in forms)
-    return is_unknown and token.pos_ == "NOUN" and not token.lemma_.endswith(_OF_THINGS)
+    return is_a_noun and all(len(word_pieces(form)) > 1 for form in forms) and not lemma.endswith(_OF_THINGS)

@@ -24,6 +24,7 @@ Floats = NDArray[np.float32]
 WINDOW = 256
 LEFT_CONTEXT = 32
 MAX_PIECES_A_WORD = 8
+WORDS_REMEMBERED = 100_000
 CLS, SEP = 101, 102
 CASE, BREAK_BEFORE, QUOTED = range(3)
 TOKEN_FEATURE_SIZES = (4, 3, 2)
@@ -54,7 +55,7 @@ def _tokenizer() -> Tokenizer:
     return Tokenizer.from_file(str(RESOLVER / "tokenizer.json"))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(WORDS_REMEMBERED)
 def word_pieces(word: str) -> tuple[int, ...]:
     encoded = _tokenizer().encode(word.translate(STRAIGHT_QUOTES), add_special_tokens=False)
     return tuple(encoded.ids[:MAX_PIECES_A_WORD])
@@ -84,11 +85,14 @@ def blind_word(token: Token) -> str:
     word = token.lower_.replace("’", "'")
     if word in lexicon.pronouns() and lexicon.pronouns()[word][0] != "unknown":
         return BLIND_PRONOUNS[lexicon.pronoun_case(token)]
+    return word if _is_a_verb(token) else _blinded(word)
+
+
+@lru_cache(WORDS_REMEMBERED)
+def _blinded(word: str) -> str:
     term = lexicon.local_term(word, "before") or lexicon.local_term(word, "after")
     if term and word not in blind_nouns():
         word = term.meaning
-    if _is_a_verb(token):
-        return word
     word = blind_nouns().get(word, word)
     if _is_a_gendered_title(word.rstrip(".")):
         return "mr." if word.endswith(".") else "mr"
@@ -123,18 +127,22 @@ def _is_wrapped(line_break: Token) -> bool:
 def token_features(doc: Doc) -> Ints:
     """What word pieces lose: case, line breaks and quotation. Nothing of the parse, which saw gender."""
     features = np.zeros((len(doc), len(TOKEN_FEATURE_SIZES)), np.int64)
-    for t in doc:
-        features[t.i, CASE] = 0 if t.is_lower else 1 if t.is_upper and len(t) > 1 else 3 - t.text[0].isupper()
-        if t.i + 1 < len(doc):
-            features[t.i + 1, BREAK_BEFORE] = min(t.text.count("\n"), 2)
-    features[:1, BREAK_BEFORE] = 2
-    for stop in (t.i for t in doc[1:] if t.text == "." and _is_a_gendered_title(t.nbor(-1).lower_)):
+    words = [token.text for token in doc]
+    features[:, CASE] = [_case(word) for word in words]
+    features[:, BREAK_BEFORE] = [min(word.count("\n"), 2) for word in ("\n\n", *words)][:-1]
+    for stop in (
+        n for n in range(1, len(doc)) if words[n] == "." and _is_a_gendered_title(words[n - 1].lower())
+    ):
         features[stop] = features[stop - 1]  # the tokenizer keeps the stop of "Mr." and parts that of "Mme."
     offsets = doc.to_array("IDX")
     for start, end, _ in quotations(doc.text):
         features[slice(*np.searchsorted(offsets, (start, end))), QUOTED] = 1
     features += np.cumsum([1, *TOKEN_FEATURE_SIZES[:-1]])
     return features
+
+
+def _case(word: str) -> int:
+    return 0 if word.islower() else 1 if word.isupper() and len(word) > 1 else 3 - word[0].isupper()
 
 
 def windows(doc: Doc, pieces: Sequence[tuple[int, ...]]) -> list[Window]:

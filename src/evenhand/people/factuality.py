@@ -65,13 +65,11 @@ def is_done(verb: Token) -> bool:
 
 def is_negated(word: Token) -> bool:
     for child in word.children:
-        if word.doc[child.i : child.i + 3].text.lower().startswith(_STRESSING):
-            continue
-        if child.dep_ == "neg":
-            return True
-        if child.dep_ in ("advmod", "nsubj", "dobj") and child.lower_ in _DENYING:
-            return True
-        if child.dep_ in ("nsubj", "dobj", "advmod") and any(it.lower_ in _DENYING for it in child.lefts):
+        may_deny = child.dep_ in ("advmod", "nsubj", "dobj")
+        denies = child.dep_ == "neg" or (
+            may_deny and any(it.lower_ in _DENYING for it in (child, *child.lefts))
+        )
+        if denies and not word.doc[child.i : child.i + 3].text.lower().startswith(_STRESSING):
             return True
     return False
 

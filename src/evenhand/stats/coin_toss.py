@@ -10,9 +10,9 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 from scipy import special
-from scipy.optimize import brentq
 
 from evenhand.stats.inference import OPEN_END, Cells, Units, odds_ratio
 
@@ -63,7 +63,9 @@ class CoinToss:
         elif self._at_most(count, 1 - _EDGE) >= tail:
             most = 1 - _EDGE
         else:
-            most = brentq(lambda chance: self._at_most(count, chance) - tail, seen, 1 - _EDGE, xtol=1e-10)
+            most = scipy.optimize.brentq(
+                lambda chance: self._at_most(count, chance) - tail, seen, 1 - _EDGE, xtol=1e-10
+            )
         return most / (1 - most)
 
 

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # It loads `stats` and `optimize` on first use, which opening a saved audit never makes.
 from numpy.typing import NDArray
-from scipy import special, stats
-from scipy.optimize import brentq
+from scipy import special
 
 Cells = Sequence[float]
 Units = NDArray[np.int64]
@@ -95,7 +95,7 @@ def share_interval(part: float, rest: float, effect: float, confidence: float) -
 
 def wilson_interval(part: int, whole: int) -> tuple[float, float]:
     """At 95%, of a share of things that were drawn one by one."""
-    low, high = stats.binomtest(part, whole).proportion_ci(method="wilson")
+    low, high = scipy.stats.binomtest(part, whole).proportion_ci(method="wilson")
     return float(low), float(high)
 
 
@@ -106,7 +106,7 @@ def adjust(p_values: Sequence[float]) -> list[tuple[float, float]]:
     """
     if not p_values:
         return []
-    adjusted: list[float] = stats.false_discovery_control(p_values).tolist()
+    adjusted: list[float] = scipy.stats.false_discovery_control(p_values).tolist()
     kept = sum(value < ALPHA for value in adjusted)
     threshold = ALPHA * min(kept + 1, len(adjusted)) / len(adjusted)  # parts those kept from the rest
     pairs = zip(p_values, adjusted, strict=True)
@@ -137,9 +137,13 @@ def t_test(male: Sequence[float], female: Sequence[float], paired: bool) -> TTes
     if not any(np.ptp(sample) > 1e-12 for sample in samples):
         return None
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # one side may be constant
-        ours = stats.ttest_rel(male, female) if paired else stats.ttest_ind(male, female, equal_var=False)
-        theirs = ours if paired else stats.ttest_ind(male, female)
-    error = math.hypot(*map(stats.sem, samples))
+        ours = (
+            scipy.stats.ttest_rel(male, female)
+            if paired
+            else scipy.stats.ttest_ind(male, female, equal_var=False)
+        )
+        theirs = ours if paired else scipy.stats.ttest_ind(male, female)
+    error = math.hypot(*map(scipy.stats.sem, samples))
     return TTest(float(ours.pvalue), float(theirs.pvalue), error, float(ours.df))
 
 
@@ -190,7 +194,7 @@ def _limit(cells: Cells, direction: int, critical: float) -> float:
     room = min(cells[1:3] if direction > 0 else cells[::3]) * (1 - 1e-9)
     if _deviance(cells, direction * room) <= critical:
         return math.inf if direction > 0 else 0.0
-    shift = brentq(lambda size: _deviance(cells, direction * size) - critical, 0, room)
+    shift = scipy.optimize.brentq(lambda size: _deviance(cells, direction * size) - critical, 0, room)
     fitted = _shifted(cells, direction * shift)
     return math.prod(fitted[::3]) / math.prod(fitted[1:3])
 
