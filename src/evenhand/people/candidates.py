@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.symbols import NOUN, PROPN, nsubj
 from spacy.tokens import Doc, Token
 
 from evenhand.english import lexicon, wordlists
@@ -40,12 +39,12 @@ def could_be_people(doc: Doc) -> Flags:
     """For each token."""
     tokens = list(doc)
     labels = {token.i for token in tokens if _is_a_label(token)}
-    nouns = Counter(token.lower_ for token in tokens if token.pos == NOUN and token.is_lower)
-    names = Counter(token.lower_ for token in tokens if token.pos == PROPN and token.i not in labels)
+    nouns = Counter(token.lower_ for token in tokens if token.pos_ == "NOUN" and token.is_lower)
+    names = Counter(token.lower_ for token in tokens if token.pos_ == "PROPN" and token.i not in labels)
     # A story may give anything a voice or a name, but one "Water" in a heading makes no character of water.
     cast = {word for word, uses in names.items() if uses * _NOUNS_A_NAME >= nouns[word]}
-    cast |= {token.lower_ for token in tokens if token.dep == nsubj and token.head.lemma_ in _SPEAKING}
-    fitting = (_could_be_one(t) or (t.pos == NOUN and t.lower_ in cast) for t in tokens)
+    cast |= {token.lower_ for token in tokens if token.dep_ == "nsubj" and token.head.lemma_ in _SPEAKING}
+    fitting = (_could_be_one(t) or (t.pos_ == "NOUN" and t.lower_ in cast) for t in tokens)
     return np.array([fits and index not in labels for index, fits in enumerate(fitting)], bool)
 
 
@@ -67,9 +66,9 @@ def in_peopled_sentences(doc: Doc, flags: Flags) -> Flags:
 def _could_be_one(token: Token) -> bool:
     if (is_one := _by_spelling(token.lower_)) is not None:
         return is_one
-    if token.pos == PROPN or (not token.is_lower and not _opens_plainly(token)):
+    if token.pos_ == "PROPN" or (not token.is_lower and not _opens_plainly(token)):
         return True
-    is_listed = _is_a_word_for_people(token.lower_, token.lemma_, token.pos == NOUN)
+    is_listed = _is_a_word_for_people(token.lower_, token.lemma_, token.pos_ == "NOUN")
     return is_listed and _could_be_a_noun(token)
 
 

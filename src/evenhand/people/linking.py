@@ -75,15 +75,20 @@ class Linker:
         self.settle_surnames()
         for nickname, position in stated.nicknames(self.references, text):
             self.join_nickname(nickname, position, links)
-        # A pronoun outranks a first name, but only once no one else has a claim to it.
         for position in self.orphan_pronouns() if name_guess else ():
-            own = self.chain_of[position]
-            likeliest = self.chances(position, self.scores.links_without_names)
-            is_contested = any(own.could_join(it, False) and not own.could_join(it) for it in likeliest)
-            if is_contested and (claimant := self._claimant(position)):
-                self.merge(own, claimant)
-            else:
-                self.link(position, self.scores.links_without_names, respect_names=False)
+            self.place_orphan(position)
+
+    def place_orphan(self, position: int) -> None:
+        """A pronoun outranks a first name, but only once no one else has a claim to it."""
+        own, links = self.chain_of[position], self.scores.links_without_names
+        rivals = self.chances(position, links)
+        is_contested = any(
+            own.could_join(it, respect_names=False) and not own.could_join(it) for it in rivals
+        )
+        if is_contested and (claimant := self._claimant(position)):
+            self.merge(own, claimant)
+        else:
+            self.link(position, links, respect_names=False)
 
     def _claimant(self, position: int) -> Chain | None:
         """Someone of a pronoun's own gender in its sentence or the one before, however unlikely a link."""
@@ -149,20 +154,10 @@ class Linker:
 
     def link(self, position: int, links: Floats, respect_names: bool) -> None:
         reference, own = self.references[position], self.chain_of[position]
+        chances = self.chances(position, links)
         options = {
-            chain: chance
-            for chain, chance in self.chances(position, links).items()
-            if chain is own or own.could_join(chain, respect_names)
+            chain: chances[chain] for chain in chances if self._may_link(position, chain, respect_names)
         }
-        if position in self.options:
-            options = {
-                chain: chance for chain, chance in options.items() if self._says_nothing_new(own, chain)
-            }
-        options = {chain: chance for chain, chance in options.items() if self._is_in_reach(position, chain)}
-        if reference.is_doubtful:  # It is a person if the same word was one before.
-            options = {
-                chain: chance for chain, chance in options.items() if reference.word in self._words(chain)
-            }
         if not options or position in self.settled:
             return
         best = max(options, key=options.__getitem__)
@@ -170,6 +165,16 @@ class Linker:
         reluctance = PLURAL_RELUCTANCE if is_plural else RELUCTANCE[reference.kind]
         if options[best] > max(reluctance * (1 - links[position].sum()), 0.05):
             self.merge(own, best)
+
+    def _may_link(self, position: int, chain: Chain, respect_names: bool) -> bool:
+        reference, own = self.references[position], self.chain_of[position]
+        return (
+            (chain is own or own.could_join(chain, respect_names))
+            and self._is_in_reach(position, chain)
+            and (position not in self.options or self._says_nothing_new(own, chain))
+            # A doubtful noun is a person if the same word was one before.
+            and (not reference.is_doubtful or reference.word in self._words(chain))
+        )
 
     def _words(self, chain: Chain) -> set[str]:
         return {self.references[position].word for position in chain.members}

@@ -13,7 +13,7 @@ from evenhand.people.names import Name, bearers, is_short_for, parse_name
 from evenhand.schema.mentions import Evidence, Gender, Kind
 
 SAYS_NONBINARY = re.compile(r"non-?\s?binary|genderqueer|agender|gender-?fluid|they/them", re.IGNORECASE)
-EXPLAINS_A_NAME = re.compile(r"\b(?:call|known as|short|nickname|pet name|or\b)|\(")
+_EXPLAINS_A_NAME = re.compile(r"\b(?:call|known as|short|nickname|pet name|or\b)|\(")
 
 
 @dataclass
@@ -65,6 +65,11 @@ class Reference:
         return self.kind == "pronoun" and self.plural
 
 
+def positions_by_head(references: Sequence[Reference]) -> dict[int, int]:
+    """Which of them each token is the head of."""
+    return {reference.head.i: position for position, reference in enumerate(references)}
+
+
 def describe(doc: Doc, marks: Iterable[tuple[int, int, Kind]]) -> list[Reference]:
     """`marks` are token spans in text order."""
     references = [_describe(doc[start:end], kind) for start, end, kind in marks]
@@ -94,7 +99,7 @@ def _beside_their_long_forms(named: Sequence[tuple[Reference, Name]]) -> set[str
     for position, (reference, name) in enumerate(named):
         for other, full in named[max(position - 3, 0) : position + 4]:
             if is_short_for(name, full) and other.head.sent == reference.head.sent:
-                found |= set() if EXPLAINS_A_NAME.search(reference.head.sent.text) else {name.parts[0]}
+                found |= set() if _EXPLAINS_A_NAME.search(reference.head.sent.text) else {name.parts[0]}
     return found
 
 

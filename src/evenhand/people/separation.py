@@ -4,14 +4,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from evenhand.people import syntax
-from evenhand.people.references import Reference
+from evenhand.people.references import Reference, positions_by_head
 from evenhand.people.speech import Speech, is_addressed
 
 
 def other_people(references: Sequence[Reference], speeches: Sequence[Speech]) -> Iterator[tuple[int, int]]:
     """By their positions."""
-    heads = [reference.head.i for reference in references]
-    by_head = {head: position for position, head in enumerate(heads)}
+    by_head = positions_by_head(references)
+    heads = list(by_head)
     for position, reference in enumerate(references):
         other = syntax.someone_else(reference.head)
         if other is not None and other.i in by_head:

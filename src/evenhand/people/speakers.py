@@ -110,7 +110,8 @@ def _by_label(
 
 def _likeliest(cues: Cues) -> int | None:
     chance_of = chances(cues, "speaker-cues.tsv")
-    return next((person for person, chance in chance_of.items() if chance > LIKELY), None)
+    best = max(chance_of, key=chance_of.__getitem__)
+    return best if chance_of[best] > LIKELY else None
 
 
 def _identify(cast: Cast, voice: Voice, speaker: int | None) -> int:

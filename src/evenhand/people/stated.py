@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from evenhand.people import syntax
 from evenhand.people.layout import Layout
-from evenhand.people.references import Reference
+from evenhand.people.references import Reference, positions_by_head
 
 _MOST_WORDS_IN_A_LABEL = 4
 _NAMES = re.compile(
@@ -41,7 +41,7 @@ def nicknames(references: Sequence[Reference], text: str) -> Iterator[tuple[int,
 
 def _predicates(references: Sequence[Reference]) -> Iterator[tuple[int, int]]:
     """The positions of "pilot" and "Ada" in "Ada is a pilot"."""
-    by_head = {reference.head.i: position for position, reference in enumerate(references)}
+    by_head = positions_by_head(references)
     for position, reference in enumerate(references):
         subject = syntax.said_of(reference.head) if reference.kind == "noun" else None
         if subject is not None and subject.i in by_head and not subject.conjuncts:

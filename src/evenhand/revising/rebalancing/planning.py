@@ -85,8 +85,10 @@ def plan_swaps(
         except Refusal as refusal:
             plan.left |= dict.fromkeys(group, str(refusal))
     fixed = [number for number, swap in enumerate(swaps) if _is_accepted(swap, accepted)]
-    lasting = {name: _still_gendered(own, flagged.get(name, ())) for name, own in mentions.items()}
-    for number in chosen(*_options(results, swaps, lasting), fixed) if balances else fixed:
+    if balances:
+        lasting = {name: _still_gendered(own, flagged.get(name, ())) for name, own in mentions.items()}
+        fixed = chosen(*_options(results, swaps, lasting), fixed)
+    for number in fixed:
         _add(plan, swaps[number])
     return plan
 
