@@ -196,8 +196,8 @@ def test_on_pages_and_slides_an_exercise_is_swapped_unless_it_has_a_picture(tmp_
     (folder := tmp_path / "in").mkdir()
     noise.resize((240, 240)).save(drawing := tmp_path / "boy.png")
     pages, deck = Canvas(str(folder / "paper.pdf")), pptx.Presentation()
-    for number, exercise in enumerate(exercises, 1):
-        pages.drawString(70, 600, f"{number}. {exercise}")
+    for exercise in exercises:
+        pages.drawString(70, 600, exercise)
         slide = deck.slides.add_slide(deck.slide_layouts[1])
         slide.placeholders[1].text = exercise
         if "Peter" in exercise:

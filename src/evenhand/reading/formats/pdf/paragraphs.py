@@ -162,7 +162,7 @@ def _interrupted(paragraphs: list[Paragraph], rest: Paragraph, body_size: float)
                 return None
             if _runs_on(last, line) and (not back or _is_full(last, line)):
                 return earlier
-            if is_adjacent and has_turned and line.size <= 1.15 * body_size and _overflows(last, line):
+            if is_adjacent and has_turned and line.size <= 1.15 * body_size and _overflows(earlier, line):
                 return earlier
             # A sidebar may be set in the body's type, but then the sentence resumes in another column.
             if not line.text[0].islower() or not (starts_column or has_turned):
@@ -183,12 +183,15 @@ def _is_widened_line(last: Line, line: Line) -> bool:
     return _is_hyphenated(last) or (_is_full(last, line) and line.text[0].islower() and not 1.9 < drop < 4)
 
 
-def _overflows(last: Line, line: Line) -> bool:
+def _overflows(paragraph: Paragraph, line: Line) -> bool:
     """Whether the top of a column looks like more of the paragraph at the foot of the one before."""
+    last = paragraph.last
     if last.text.count(" ") < 3 or last.is_bold != line.is_bold:
         return False
     if SENTENCE_END.search(last.text):
-        return _is_full(last, line, slack=0) and line.left - line.column_left < 0.7 * line.size
+        # A lone line, such as a page's one exercise, may only seem full because it sets the column's width.
+        is_full = len(paragraph.lines) > 1 and _is_full(last, line, slack=0)
+        return is_full and line.left - line.column_left < 0.7 * line.size
     return _is_full(last, line)
 
 
