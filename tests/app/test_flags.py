@@ -14,6 +14,7 @@ def test_flags_are_settled_by_keyboard_and_taken_away(visit, folder, accessible,
     accessible(page)
     page.keyboard.press("d")
     expect(page.locator("#left")).to_have_text("2 left")
+    expect(page.locator("#latest mark")).to_have_text("policeman")
     page.keyboard.press("z")
     expect(page.locator("#flagged mark")).to_have_text("policeman")
     expect(page.locator("#left")).to_have_text("3 left")

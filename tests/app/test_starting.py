@@ -66,6 +66,7 @@ def test_a_bank_goes_from_its_columns_to_a_balanced_file(visit, shelf, press, ac
     expect(page.locator("#suggested ins").first).to_be_visible()
     page.wait_for_load_state()
     accessible(page)
+    expect(page.locator("#step")).to_contain_text("closer to even within each grade.")
     kept = page.locator("#suggested del").first.inner_text()
     page.keyboard.press("d")
     expect(page.locator("#latest")).to_contain_text("will not be swapped")

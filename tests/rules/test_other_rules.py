@@ -20,6 +20,10 @@ from evenhand.english import wordlists
         ("A male nurse took the blood.", "A nurse took the blood."),
         ("A stewardess must wear her uniform.", "A flight attendant must wear their uniform."),
         ("A policeman must carry his badge.", "A police officer must carry their badge."),
+        (
+            "A fireman has 3 hoses. He buys 2. How many has he now?",
+            "A firefighter has 3 hoses. He buys 2. How many has he now?",
+        ),
     ],
 )
 def test_marked_terms_keep_number_case_and_article(rewritten, before, after):
@@ -33,6 +37,7 @@ def test_marked_terms_keep_number_case_and_article(rewritten, before, after):
         "Arthur Miller wrote Death of a Salesman.",
         "George Foreman won the fight.",
         "Joe Brown, a policeman, lives here.",
+        "Joe Brown, a fireman, has 3 hoses. He buys 2. How many has he now?",
         "She was the first female doctor in the state.",
         "Male and female nurses earn the same.",
         "Servicemen and women came home.",

@@ -1,13 +1,14 @@
 """The page frame that audits, comparisons and dictionaries share: one file that needs no network."""
 
 import json
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from evenhand.english.plurals import plural
 from evenhand.report import filters
@@ -41,6 +42,11 @@ def _script_data(value: object) -> Markup:
     return Markup(json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
 
 
+def _with_marks(message: str) -> Markup:
+    """A correction quotes its text with the [[word]] in brackets."""
+    return Markup(re.sub(r"\[\[(.+?)\]\]", r"<mark>\1</mark>", str(escape(message))))
+
+
 @cache
 def environment() -> Environment:
     """The templates, with their filters. The app's own pages are drawn with these too."""
@@ -62,6 +68,7 @@ def environment() -> Environment:
         sentence_case=filters.sentence_case,
         in_brief=in_brief,
         caveat=caveat,
+        with_marks=_with_marks,
         script_data=_script_data,
     )
     return made
