@@ -61,6 +61,20 @@ def test_a_missed_word_is_given_to_someone_by_keyboard(visit, folder, press):
     assert evenhand.load(folder).people.filter(name="Mrs. Ada Okafor")["mentions"].to_list() == [5]
 
 
+def test_a_turn_shows_its_speaker_and_is_given_to_another(visit, shelf, press, accessible):
+    story = "Asha and Juma walked home.\n\n“I am tired,” said Asha.\n\nThe sun went down."
+    evenhand.audit_texts(story, output=shelf / "walk", workers=1)
+    page = visit(shelf / "walk", "read")
+    press(page, "Speaker: Asha")
+    expect(page.locator("#why")).to_contain_text("Its 3 words count for Asha")
+    accessible(page, "#panel")
+    press(page, "Said by Juma")
+    expect(page.locator("#text .speaker")).to_have_attribute("data-called", "Juma")
+    assert evenhand.load(shelf / "walk").turns["gender"].to_list() == ["male"]
+    page.keyboard.press("z")
+    expect(page.locator("#text .speaker")).to_have_attribute("data-called", "Asha")
+
+
 def test_one_mention_is_removed_and_one_undo_brings_it_back(visit, folder):
     page, before = visit(folder, "read"), evenhand.load(folder).mentions
     page.locator("#text a", has_text="his").first.click()

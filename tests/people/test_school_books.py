@@ -136,6 +136,11 @@ def test_turns_have_their_speaker_their_words_and_who_opens(audit):
     assert turns["person"][5] is None
 
 
+def test_words_that_the_reader_is_told_to_say_are_no_turn():
+    lesson = "Say aloud, ‘What a tank!’\n\nTurn to your partner and ask, “Is it hot?”\n\nMeena says, “It is.”"
+    assert evenhand.audit_texts(lesson, workers=1).turns.select("gender", "words").rows() == [("female", 2)]
+
+
 def test_the_papers_method_does_not_count_the_first_person(book):
     mentions = evenhand.audit(book / "goat.txt", method="paper", workers=1).mentions
     assert "He" in mentions["text"]

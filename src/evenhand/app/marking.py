@@ -22,6 +22,8 @@ class Run(NamedTuple):
     pieces: list[Piece]
     flags: list[Row]
     """Those that end with it."""
+    turns: list[Row]
+    """Those that begin with it."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,8 @@ class Paragraph:
     """The name of the item that starts here."""
 
 
-def paragraphs(book: Book, stretch: Stretch, mentions: list[Row], flags: list[Row]) -> Iterator[Paragraph]:
-    """`mentions` and `flags` are those of its document, in order."""
+def paragraphs(book: Book, stretch: Stretch, *marks: list[Row]) -> Iterator[Paragraph]:
+    """`marks` are the mentions, flags and turns of its document, in order."""
     document, text = stretch.document, book.texts[stretch.document]
     is_item, margin = document in book.items, None
     for number, (start, end) in enumerate(book.paragraphs(stretch)):
@@ -48,7 +50,7 @@ def paragraphs(book: Book, stretch: Stretch, mentions: list[Row], flags: list[Ro
         yield Paragraph(
             document,
             start,
-            list(_runs(text, start, end, _within(mentions, start, end), _within(flags, start, end))),
+            list(_runs(text, start, end, *(_within(rows, start, end) for rows in marks))),
             not is_item and text[start:end].strip() in (section["heading"], section["chapter"]),
             section["kind"],
             margin if margin != earlier else None,
@@ -61,10 +63,11 @@ def _within(rows: list[Row], start: int, end: int) -> list[Row]:
     return rows[first:last]
 
 
-def _runs(text: str, start: int, end: int, mentions: list[Row], flags: list[Row]) -> Iterator[Run]:
-    cuts = sorted(
-        {start, end, *(min(row[side], end) for row in (*mentions, *flags) for side in ("start", "end"))}
-    )
+def _runs(
+    text: str, start: int, end: int, mentions: list[Row], flags: list[Row], turns: list[Row]
+) -> Iterator[Run]:
+    sides = (min(row[side], end) for row in (*mentions, *flags) for side in ("start", "end"))
+    cuts = sorted({start, end, *sides, *(turn["start"] for turn in turns)})
     # Where one mention lies inside another, the inner one has its words.
     owners = {
         at: row
@@ -81,4 +84,5 @@ def _runs(text: str, start: int, end: int, mentions: list[Row], flags: list[Row]
             owners.get(first),
             [Piece(text[a:b], any(flag["start"] <= a < flag["end"] for flag in flags)) for a, b in pieces],
             [flag for flag in flags if first < min(flag["end"], end) <= last],
+            _within(turns, first, last),
         )

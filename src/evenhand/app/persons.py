@@ -13,6 +13,8 @@ _DOUBT = {"none": 1.0, "first-name": 0.6}
 _DOUBT_OF_OTHER_EVIDENCE = 0.15
 _WEIGHT_OF_THE_UNNAMED = 0.3
 _MOST_CANDIDATES = 8
+_A_PARAGRAPH = 200
+"""Characters."""
 
 
 def everyone(audit: Audit) -> pl.DataFrame:
@@ -82,6 +84,15 @@ def candidates(people: pl.DataFrame, mention: Row, query: str) -> list[Row]:
         )
 
     return sorted(others, key=likeliness, reverse=True)[:_MOST_CANDIDATES]
+
+
+def near(people: pl.DataFrame, audit: Audit, turn: Row, query: str) -> list[Row]:
+    """The others of a turn's document, groups last, by how close to it they are mentioned or named."""
+    apart = (pl.col("start") - turn["start"]).abs().min()
+    here = audit.mentions.filter(document=turn["document"]).group_by("person").agg(apart=apart)
+    others = people.join(here, on="person").filter(called(query), pl.col("person").ne_missing(turn["person"]))
+    remoteness = (pl.col("apart") + _A_PARAGRAPH) * pl.when(pl.col("name").is_null()).then(3).otherwise(1)
+    return others.sort(~pl.col("is_counted"), remoteness, "person").head(_MOST_CANDIDATES).to_dicts()
 
 
 def _parts(name: str) -> list[str]:

@@ -47,7 +47,8 @@ def find_speech(doc: Doc, references: Sequence[Reference]) -> list[Speech]:
             floor = found[number - 1].span.end if number else 0
             ceiling = found[number + 1].span.start if number + 1 < len(found) else len(doc)
             tag = _tag_before(speech.span, floor, heads) or _tag_after(speech.span, ceiling, heads)
-            speech = replace(speech, tag=tag, is_turn=tag is not None or _stands_alone(speech.span))
+            is_turn = _stands_alone(speech.span) if tag is None else not _is_an_instruction(tag, speech.span)
+            speech = replace(speech, tag=tag, is_turn=is_turn)
         speeches.append(speech)
     return speeches
 
@@ -183,7 +184,8 @@ def _tag_before(speech: Span, floor: int, heads: set[int]) -> Token | None:
     verb = verbs[-1]
     if is_speech_verb(first := next(token for token in lead if not token.is_punct)) and first.is_lower:
         return _alone(_inverted_subject(first, lead, heads), first, heads)
-    if not is_speech_verb(verb) and any(token.lemma_ == "hear" for token in lead):
+    is_overheard = not is_speech_verb(verb) and any(token.lemma_ == "hear" for token in lead)
+    if is_overheard or _is_an_instruction(verb, speech):
         return verb
     subject = syntax.subject_of(verb)
     if subject is None or not start <= subject.i < verb.i or subject.lower_ in ("one", "who"):
@@ -210,6 +212,13 @@ def _tag_after(speech: Span, ceiling: int, heads: set[int]) -> Token | None:
     if not before:
         return _alone(_inverted_subject(verb, words, heads), verb, heads)
     return _alone(next((token for token in before if _is_person(token, heads)), None), verb, heads)
+
+
+def _is_an_instruction(tag: Token, speech: Span) -> bool:
+    """Nobody in the book speaks the words of "Say aloud, 'Red lorry!'"."""
+    subject = syntax.subject_of(tag)  # which may be the number of an exercise
+    is_bare = tag.tag_ == "VB" and not any(word.dep_ == "aux" for word in tag.lefts)
+    return is_bare and tag.i < speech.start and (subject is None or not subject.text[-1].isalpha())
 
 
 def _stands_alone(speech: Span) -> bool:

@@ -2,8 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-
-import polars as pl
+from dataclasses import replace
 
 from evenhand.english.plurals import plural
 from evenhand.review.adding import with_offered
@@ -13,6 +12,7 @@ from evenhand.review.matching import Finder, NoMatch, Reference, Span, plain, wi
 from evenhand.review.regrouping import leaving_with, with_their_pronouns, with_their_speech
 from evenhand.review.rewrites import OF_ITEMS, Rewrites
 from evenhand.review.roster import Roster, update
+from evenhand.review.speakers import SpokenTurns, is_first_person, is_said_in
 from evenhand.schema.chunks import Row, Tables
 from evenhand.schema.corrections import Correction, Outcome
 from evenhand.schema.mentions import GENDERS
@@ -24,8 +24,8 @@ _OF_ONE_MENTION = ("add", "split", "move")
 
 def apply_corrections(
     corrections: Sequence[tuple[int, Correction]], tables: Tables, scratch: Scratch, name_guess: bool = True
-) -> tuple[pl.LazyFrame, pl.LazyFrame, list[Outcome]]:
-    """Takes corrections with their row numbers. Gives the corrected mentions and flags."""
+) -> tuple[Tables, list[Outcome]]:
+    """Takes corrections with their row numbers. Of a turn, only the `speaker_start` is corrected here."""
     labels = _Labels([correction for _, correction in corrections], tables, name_guess, scratch)
     actions = {
         "gender": labels.set_gender,
@@ -36,6 +36,7 @@ def apply_corrections(
         "move": labels.move,
         "human": labels.set_species,
         "animal": labels.set_species,
+        "speaker": labels.set_speaker,
         "cast": labels.cast,
         "dismiss": labels.dismiss,
         "accept": labels.accept,
@@ -49,7 +50,8 @@ def apply_corrections(
             outcomes.append(Outcome(correction, row, True, actions[correction.action](correction)))
         except NoMatch as reason:
             outcomes.append(Outcome(correction, row, False, str(reason)))
-    return scratch.joined(labels.roster.corrected_mentions()), scratch.keep(labels.flags.table()), outcomes
+    mentions, flags = scratch.joined(labels.roster.corrected_mentions()), scratch.keep(labels.flags.table())
+    return replace(tables, mentions=mentions, flags=flags, turns=scratch.keep(labels.turns.table())), outcomes
 
 
 class _Labels:
@@ -61,7 +63,7 @@ class _Labels:
         tables = with_offered(
             tables, [_target(it).written for it in corrections if it.action == "add"], cast, scratch
         )
-        people = [_target(it) for it in corrections if it.action not in (*_OF_FLAGS, *OF_ITEMS)]
+        people = [_target(it) for it in corrections if it.action not in (*_OF_FLAGS, *OF_ITEMS, "speaker")]
         people += [*(_into(it) for it in corrections if _names_a_person(it)), *map(Reference, cast)]
         self._person_finder: Finder[str] = Finder(people)
         self._flag_finder: Finder[int] = Finder(_target(it) for it in corrections if it.action in _OF_FLAGS)
@@ -71,7 +73,8 @@ class _Labels:
         self.rewrites = Rewrites(tables, [span.row for span in self._flag_finder.matches()], corrections)
         spans = list(self._person_finder.matches())
         self._records = {span.document for span in spans if span.in_record}
-        self.roster = Roster(tables, {span.of for span in spans}, name_guess)
+        self.turns = SpokenTurns(tables, corrections)
+        self.roster = Roster(tables, {span.of for span in spans} | self.turns.voices, name_guess)
         self.flags = StandingFlags(tables.flags, {it["document"] for it in self.roster.rows.values()})
 
     def set_gender(self, correction: Correction) -> str:
@@ -134,6 +137,22 @@ class _Labels:
         people = [self.roster.set_apart([mention]) for mention in mentions]
         return f"{self.roster.describe(*people)} set apart"
 
+    def set_speaker(self, correction: Correction) -> str:
+        """The "I" of a turn goes with it."""
+        turns = self.turns.find(correction)
+        anchors = [self._speaker_of(turn, correction) if correction.value else None for turn in turns]
+        for turn, anchor in zip(turns, anchors, strict=True):
+            turn["speaker_start"] = anchor and anchor["start"]
+            said = [it for it in self.roster.rows.values() if is_said_in(it, turn)]
+            update(said, said_by=turn["speaker_start"])
+            staying = {*self.roster.removed, anchor and anchor["person"]}
+            if moved := [it for it in said if self.roster.person_at(it["row"]) not in (None, *staying)]:
+                voice = self.roster.set_apart(moved)
+                if anchor:
+                    self._join(self.roster.mentions_of(voice), anchor["person"])
+        speaker = self.roster.describe(anchors[0]["person"]) if anchors[0] else "nobody known"
+        return f"{plural(len(turns), 'turn')} given to {speaker}"
+
     def cast(self, correction: Correction) -> str:
         """Everyone who goes by one of the names is one person, even across files and items."""
         names = cast_names(correction.target)
@@ -177,6 +196,14 @@ class _Labels:
             return span.row if is_of_rule else None
 
         return self._flag_finder.find(_target(correction), flag, f"{rule} flag".strip())
+
+    def _speaker_of(self, turn: Row, correction: Correction) -> Row:
+        """The nearest mention of the person whom the row names. A turn knows its speaker by one."""
+        theirs = self.roster.mentions_of(*self._present(self._find(_into(correction))))
+        here = [mention for mention in theirs if mention["document"] == turn["document"]]
+        if not here:
+            raise NoMatch(f"“{correction.value}” is not mentioned in {turn['document']}")
+        return min(here, key=lambda it: (is_first_person(it), abs(it["start"] - turn["start"])))
 
     def _give(self, mentions: list[Row], correction: Correction, how: str) -> str:
         stays = self._merge_target(correction, list(dict.fromkeys(it["person"] for it in mentions)))
@@ -263,7 +290,7 @@ def _into(correction: Correction) -> Reference:
 
 def _names_a_person(correction: Correction) -> bool:
     is_added_to = correction.action == "add" and correction.value not in ("", *GENDERS)
-    return is_added_to or correction.action in ("merge", "move")
+    return is_added_to or correction.action in ("merge", "move", "speaker")
 
 
 def _gender(mentions: list[Row]) -> str | None:

@@ -18,18 +18,8 @@ Rows = Iterable[tuple[int, Mapping[str, str]]]
 CORRECTION_HEADERS = ("action", "target")
 CAST_HEADERS = ("name", "gender")
 
-_ACTIONS: tuple[str, ...] = (
-    "gender",
-    "merge",
-    "not-a-person",
-    "add",
-    "split",
-    "move",
-    "human",
-    "animal",
-    "cast",
-)
-_ACTIONS += ("dismiss", "accept", "rewrite", "swap", "keep", *codings.ACTIONS)
+_ACTIONS: tuple[str, ...] = ("gender", "merge", "not-a-person", "add", "split", "move", "human", "animal")
+_ACTIONS += ("speaker", "cast", "dismiss", "accept", "rewrite", "swap", "keep", *codings.ACTIONS)
 _OTHER_NAMES = ("other_names", "other_name", "aliases", "also_called", "nicknames")
 _SYNONYMS = {"f": "female", "woman": "female", "m": "male", "man": "male", "nb": "nonbinary"}
 _SYNONYMS |= {"girl": "female", "boy": "male"}

@@ -7,10 +7,10 @@ from typing import Any
 
 import polars as pl
 
-from evenhand.english.lexicon import FIRST_PERSON
 from evenhand.english.plurals import plural
 from evenhand.review.adding import OFFERED
 from evenhand.review.regrouping import own_label
+from evenhand.review.speakers import is_first_person
 from evenhand.schema.chunks import Row, Tables, streamed
 
 _EDITED = ("person", "name", "gender", "evidence", "cue", "animal", "generic")
@@ -76,7 +76,7 @@ class Roster:
 
     def _note_speakers(self) -> None:
         """An "I" gets `said_by`: the start of the mention that its turn's speaker is known by."""
-        spoken = [it for it in self.rows.values() if it["text"].lower() in FIRST_PERSON]
+        spoken = [it for it in self.rows.values() if is_first_person(it)]
         theirs = self._tables.turns.filter(pl.col("document").is_in({it["document"] for it in spoken}))
         turns = streamed(theirs.select("document", "start", "end", "speaker_start")).rows_by_key("document")
         for mention in spoken:

@@ -58,3 +58,4 @@ class Corrections:
     changes: list[Change]
     original_mentions: pl.LazyFrame
     original_flags: pl.LazyFrame
+    original_turns: pl.LazyFrame

@@ -38,7 +38,7 @@ TABLES = {
     "thumbnails": Layout(THUMBNAILS, added_after="image", is_optional=True),
 }
 """Each is a field of `Results`. A table that format 1 did not begin with `is_optional`."""
-_ORIGINALS = {f"original_{name}": TABLES[name] for name in ("mentions", "flags")}
+_ORIGINALS = {f"original_{name}": TABLES[name] for name in ("mentions", "flags", "turns")}
 
 
 @dataclass

@@ -40,8 +40,8 @@ def relabel(audited):
     tables = saved_audit.load(audited).tables
 
     def apply(rows):
-        mentions, _, outcomes = apply_corrections(list(enumerate(rows)), tables, Scratch(in_memory=True))
-        return mentions.collect(), outcomes
+        corrected, outcomes = apply_corrections(list(enumerate(rows)), tables, Scratch(in_memory=True))
+        return corrected.mentions.collect(), outcomes
 
     return apply
 

@@ -106,6 +106,33 @@ def test_a_cast_list_parts_two_of_its_people_who_were_taken_for_one(correct):
     assert {("Mary She I Mary", "female"), ("Paul he Paul", "male")} <= cast_of(audit)
 
 
+@pytest.mark.parametrize("target", ["I am tired", "“i am tired,”", "[[I]] am"])
+def test_a_turn_goes_to_another_speaker_with_its_first_person(correct, target):
+    audit = correct(f'speaker,"{target}",Paul')
+    assert audit.turns["gender"].to_list() == ["male"]
+    assert ("Paul he I Paul", "male") in cast_of(audit)
+    words = audit.findings.filter(measure="spoken-words")["counts"][0]
+    assert (words["female"], words["male"]) == (0, 3)
+
+
+def test_a_turn_is_nobodys_until_the_row_is_withdrawn(correct, tmp_path):
+    correct("speaker,I am tired,").save(tmp_path / "audit")
+    audit = evenhand.load(tmp_path / "audit")
+    assert audit.turns.select("person", "gender").rows() == [(None, "unknown")]
+    assert ("I", "unknown") in cast_of(audit)
+    (tmp_path / "none.csv").write_text("action,target,value")
+    assert audit.correct(tmp_path / "none.csv").turns["gender"].to_list() == ["female"]
+
+
+def test_a_speaker_is_someone_of_the_same_file_and_a_turn_is_speech(book, tmp_path):
+    (tmp_path / "rows.csv").write_text("action,target,value\nspeaker,I am,Molly\nspeaker,Mary has,Paul")
+    audit = evenhand.load(book / "audit").correct(tmp_path / "rows.csv")
+    assert audit.corrections["message"].to_list() == [
+        "“Molly” is not mentioned in 1.txt",
+        "no turn of speech matches “[[Mary]] has”",
+    ]
+
+
 def test_a_name_in_two_rows_of_a_cast_list_is_refused(book, tmp_path):
     (tmp_path / "cast.csv").write_text("name,gender,other names\nAnn,f,Jo\nJoe,m,jo\n", encoding="utf-8")
     with pytest.raises(evenhand.EvenhandError, match="rows 2 and 3 both have 'jo'"):
@@ -116,13 +143,18 @@ def test_any_rows_in_any_order_lose_no_mention_and_leave_one_name_a_person(book)
     tables, rng = saved_audit.load(book / "audit").tables, random.Random(0)
     before = set(tables.mentions.collect().select("document", "start").rows())
     targets = ["Mary", "Paul", "Molly", "Naivasha", "[[She]] flies", "[[Paul]] waved", "[[he]]", "[[kite]]"]
+    targets += ["[[I]] am"]
     for _ in range(25):
-        actions = rng.choices(["add", "split", "move", "merge", "cast", "human"], k=6)
+        actions = rng.choices(["add", "split", "move", "merge", "cast", "human", "speaker"], k=6)
         rows = [
-            Correction(it, rng.choice(targets), rng.choice(targets) if it in ("move", "merge") else "")
+            Correction(
+                it, rng.choice(targets), rng.choice(targets) if it in ("move", "merge", "speaker") else ""
+            )
             for it in actions
         ]
-        mentions = apply_corrections(list(enumerate(rows)), tables, Scratch(in_memory=True))[0].collect()
+        mentions = apply_corrections(list(enumerate(rows)), tables, Scratch(in_memory=True))[
+            0
+        ].mentions.collect()
         places = mentions.select("document", "start").rows()
         assert before <= set(places)
         assert places == sorted(set(places))

@@ -17,6 +17,7 @@ from evenhand.app.screens import (
     start,
     swaps,
     taking,
+    turns,
 )
 
 SCREENS = (
@@ -27,6 +28,7 @@ SCREENS = (
     reader,
     people,
     missed,
+    turns,
     cast,
     flags,
     swaps,

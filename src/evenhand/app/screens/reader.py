@@ -4,7 +4,7 @@ import polars as pl
 from flask import abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from evenhand.app import marking
+from evenhand.app import marking, persons
 from evenhand.app.book import Book, Chapter
 from evenhand.app.pages import Tab, desk, render, screen
 
@@ -20,11 +20,14 @@ def show() -> str:
         abort(404)
     chapter = book.chapters[number - 1]
     mentions, flags = (_in(chapter, table) for table in (book.audit.mentions, book.audit.flags))
+    speakers = desk().derived(persons.everyone).select("person", "called")
+    turns = _in(chapter, book.audit.turns).join(speakers, on="person", how="left", maintain_order="left")
     marks = [
         table.select(columns).rows_by_key("document", named=True, include_key=True)
         for table, columns in (
             (mentions, ("document", "start", "end", "person", "name", "gender")),
             (flags, ("document", "start", "end", "rule", "message")),
+            (turns, ("document", "start", "gender", "called")),
         )
     ]
     text = [

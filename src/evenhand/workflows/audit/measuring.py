@@ -80,7 +80,12 @@ def remeasure(
     if corrections is None:
         corrections = results.correction_rows
     if earlier := results.corrections:
-        results = replace(results, mentions=earlier.original_mentions, flags=earlier.original_flags)
+        results = replace(
+            results,
+            mentions=earlier.original_mentions,
+            flags=earlier.original_flags,
+            turns=earlier.original_turns,
+        )
         results = _coded(results, [])[0]
     settings = checked(settings, results.tables.columns)
     space = Scratch(scratch, in_memory=results.tables.is_small)
@@ -121,23 +126,27 @@ def corrected(
         return original
     space = Scratch(scratch, in_memory=original.tables.is_small)
     is_coding = [row.action in codings.ACTIONS for _, row in corrections]
-    mentions, flags = original.mentions, original.flags
-    outcomes: list[Outcome] = []
+    results, outcomes = original, list[Outcome]()
     if of_text := [row for row, codes in zip(corrections, is_coding, strict=True) if not codes]:
-        mentions, flags, outcomes = review.apply_corrections(
+        tables, outcomes = review.apply_corrections(
             of_text, original.tables, space, original.settings.name_guess
         )
-    if not of_text:
-        results = original
-    elif latest and latest.mentions.collect().equals(mentions.collect()):
-        results = replace(latest, flags=flags)
-    else:
-        results = _measured(replace(original, mentions=mentions, flags=flags), space)
+        if latest and _has_the_same_people(latest.tables, tables):
+            results = replace(latest, flags=tables.flags)
+        else:
+            labels = replace(original, mentions=tables.mentions, flags=tables.flags, turns=tables.turns)
+            results = _measured(labels, space)
     results, coded = _coded(results, list(compress(corrections, is_coding)))
     either = iter(outcomes), iter(coded)
     outcomes = [next(either[codes]) for codes in is_coding]
     changes = review.changed_findings(original.findings, results.findings)
-    return replace(results, corrections=Corrections(outcomes, changes, original.mentions, original.flags))
+    made = Corrections(outcomes, changes, original.mentions, original.flags, original.turns)
+    return replace(results, corrections=made)
+
+
+def _has_the_same_people(one: Tables, other: Tables) -> bool:
+    mine, theirs = (pl.collect_all([it.mentions, it.turns.select("speaker_start")]) for it in (one, other))
+    return all(map(pl.DataFrame.equals, mine, theirs))
 
 
 def _coded(results: Results, rows: Sequence[tuple[int, Correction]]) -> tuple[Results, list[Outcome]]:
