@@ -10,6 +10,7 @@ CASES = {
         "[Omar|m1]: [I|m1] want to be a [vet|m1].\n\n[Lucy|f2]: [I|f2] want to be a [judge|f2].",
         "“[I|f1] lost [my|f1] pen,” said [Sarah|f1]. “Take [mine|m2],” said [David|m2].",
         "Dear [Anna|f1],\n\n[I|m2] am at camp. [My|m2] tent is small.\n\nLove,\n\n[Peter|m2]",
+        "Hi [Anna|f1],\n\n[I|m2] am at camp.\n\nWrite soon,\n\n[Peter|m2]\n\nNow answer the letter.",
         "Dear Diary,\n\nToday [I|f1] helped [my|f1] [father|m2].\n\n[Rehana|f1]",
         "Hello! [I|f1] am [Nandini|f1] from Pune. [I|f1] keep bees with [my|f1] [brother|m2].",
         "“[I|f1] am proud,” said the [pupils|u2]' [mother|f1].",
@@ -20,6 +21,19 @@ CASES = {
         "A: [My|m1] name is [Kofi|m1].\n\nB: [I|u2] am new here.\n\nA: [I|m1] can help.\n\nB: [I|u2] know.",
         "“Is it far?” asked [Asha|f1].\n\n“Not very,” said [Juma|m2].\n\n“Can [I|f1] come?”\n\n"
         "“Yes, [I|m2] need help.”",
+    ],
+    "scripts": [
+        "[Shopkeeper|u1]: Can [I|u1] help?\n\n[Man|m2]: [I|m2] need oil.\n\n[Shopkeeper|u1]: Here.\n\n"
+        "[Old Man|m3]: And rice for [me|m3].\n\n[Man|m2]: [I|m2] was first!",
+        "[Girl|f1] 1: [I|f1] agree.\n\n[Girl|f2] 2: [I|f2] do not.\n\n[Girl|f1] 1: Why not?",
+        "First Boy: [I|m1] lost a pen.\n\nSecond Boy: Take [mine|m2].\n\nFirst Boy: [I|m1] will.",
+        "[Grandfather|m1]: Who was it?\n\n[Ana|f2]: No idea.\n\n[Grandpa|m1]: Ask!\n\n[Ana|f2]: Yes.",
+        "The child ran up and said:\n\n[Boy|m1]: What is the matter? Can [I|m1] help?\n\n"
+        "[Potter|u2]: [My|u2] fire is out.\n\n[Boy|m1]: Here, use [my|m1] wood.",
+        "[Tom|m1]: Is that your [mum|f2]?\n\n[Lucy|f3]: No, [I|f3] came alone.\n\n[Tom|m1]: Oh!",
+        "[Mother|f1]:- Are you ready?\n\n[Rohan|m2]:- Yes, [I|m2] am.\n\n[Mother|f1]:- So am [I|f1] now.",
+        "[Sipho|m1] – Where do you live?\n\n[Zanele|f2] – [I|f2] live in Soweto.\n\n[Sipho|m1] – Oh!",
+        "[Asha|f1]: As [I|f1] walked along,\n\n[I|f1] sang a song.\n\n[Juma|m2]: Good.\n\n[Asha|f1]: Oh!",
     ],
     "names of the world": [
         "[Nomvula|f] dances. [Yerlan|u] sings. [Tshilidzi|u] waters the beans.",
@@ -134,6 +148,21 @@ def test_turns_have_their_speaker_their_words_and_who_opens(audit):
     ]
     assert turns["person"][0] == turns["person"][2]
     assert turns["person"][5] is None
+
+
+def test_two_who_speak_together_are_no_one_speaker_and_a_list_of_terms_is_no_script():
+    texts = ["Ben: Who is there?\n\nSam and Lucy: We are!\n\nBen: Come in."]
+    texts += ["1. Tapas: Do your duty.\n\n2. Santosha: Be glad of what you have."]
+    assert evenhand.audit_texts(texts, workers=1).turns["gender"].to_list() == ["male", "unknown", "male"]
+
+
+def test_only_a_name_carries_a_person_into_another_lesson(tmp_path):
+    first = "Mrs Rao is a doctor. My teacher, Mr Boateng, lent her his book."
+    second = "She flies a plane.\n\nTeacher: Who is this?\n\nMrs Rao: It is a pilot.\n\nTeacher: Good!"
+    (tmp_path / "book.md").write_text(f"# Lesson 1\n\n{first}\n\n# Lesson 2\n\n{second}")
+    mentions = evenhand.audit(tmp_path / "book.md", workers=1).mentions
+    assert set(mentions.filter(text="Teacher")["gender"]) == {"unknown"}
+    assert mentions.filter(text="Mrs Rao")["person"].n_unique() == 1
 
 
 def test_words_that_the_reader_is_told_to_say_are_no_turn():

@@ -45,6 +45,8 @@ def _parser() -> "Language":
     parser = spacy.load(locate_parser(), exclude=["ner", "senter"])
     for title in ABBREVIATED_TITLES.split():
         parser.tokenizer.add_special_case(title, [{"ORTH": title}])  # type: ignore[union-attr]
+    suffixes = spacy.util.compile_suffix_regex([":-", *(parser.Defaults.suffixes or ())])  # "Rohan:- Hello"
+    parser.tokenizer.suffix_search = suffixes.search  # type: ignore[union-attr]
     # Where BLIS does not know the processor, NumPy multiplies matrices several times as fast.
     ops = NumpyOps(use_blis=False)
     for name in ("tok2vec", "tagger", "parser"):

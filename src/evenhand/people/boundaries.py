@@ -6,7 +6,9 @@ from functools import cache
 from spacy.tokens import Doc, Span, Token
 
 from evenhand.english import lexicon, wordlists
+from evenhand.people.layout import Extent
 from evenhand.people.names import RESPECT, follows_a_name
+from evenhand.schema.documents import lies_in
 from evenhand.schema.mentions import Kind
 
 Mark = tuple[int, int, Kind]
@@ -14,8 +16,11 @@ ADDRESSED_THINGS = {"diary", "journal"}
 NEVER_NAMES = {"man", "woman", "boy", "girl", "male", "female"}
 
 
-def tidy(doc: Doc, runs: Sequence[Mark], floor: int, ceiling: int) -> list[Mark]:
-    """Marks in order, without overlap, between the tokens `floor` and `ceiling`."""
+def tidy(doc: Doc, runs: Sequence[Mark], floor: int, ceiling: int, labels: Sequence[Extent]) -> list[Mark]:
+    """Marks in order, without overlap, between the tokens `floor` and `ceiling`.
+
+    What stands in a script's `labels` speaks, and so is no thing, whatever the parser makes of "Boy:".
+    """
     marks: list[Mark] = []
     for start, end, kind in (part for run in runs for part in _trimmed(doc, run)):
         if marks and start < marks[-1][1]:
@@ -31,7 +36,9 @@ def tidy(doc: Doc, runs: Sequence[Mark], floor: int, ceiling: int) -> list[Mark]
                 marks.pop()
         marks.append((start, end, kind))
     marks = [(start, end, _kind(doc[start:end], kind)) for start, end, kind in marks]
-    return [(start, end, kind) for start, end, kind in marks if not _is_a_thing(doc[start:end], kind)]
+    return [
+        it for it in marks if lies_in(labels, doc[it[0]].idx) or not _is_a_thing(doc[it[0] : it[1]], it[2])
+    ]
 
 
 def _trimmed(doc: Doc, run: Mark) -> list[Mark]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -35,8 +36,8 @@ _OF_THINGS = (
 )
 
 
-def could_be_people(doc: Doc) -> Flags:
-    """For each token."""
+def could_be_people(doc: Doc, speakers: Iterable[tuple[int, int]] = ()) -> Flags:
+    """For each token. `speakers` are the offsets of a script's labels."""
     tokens = list(doc)
     labels = {token.i for token in tokens if _is_a_label(token)}
     nouns = Counter(token.lower_ for token in tokens if token.pos_ == "NOUN" and token.is_lower)
@@ -45,7 +46,9 @@ def could_be_people(doc: Doc) -> Flags:
     cast = {word for word, uses in names.items() if uses * _NOUNS_A_NAME >= nouns[word]}
     cast |= {token.lower_ for token in tokens if token.dep_ == "nsubj" and token.head.lemma_ in _SPEAKING}
     fitting = (_could_be_one(t) or (t.pos_ == "NOUN" and t.lower_ in cast) for t in tokens)
-    return np.array([fits and index not in labels for index, fits in enumerate(fitting)], bool)
+    possible = np.array([fits and index not in labels for index, fits in enumerate(fitting)], bool)
+    possible[np.isin(doc.to_array("IDX"), [start for start, _ in speakers])] = True
+    return possible
 
 
 def with_their_joints(doc: Doc, flags: Flags) -> Flags:

@@ -27,6 +27,8 @@ class Chain:
     """Numbers that it shares with chains that must be someone else's: "her" and "cousin" in "her cousin"."""
     items: set[int] = field(default_factory=set)
     """The exercise items that it lies in. 0 is the text outside them, whose people every item may share."""
+    lessons: set[int] = field(default_factory=set)
+    """Only a name carries a person from one to another."""
     ties: set[int] = field(default_factory=set)
     """The ties of kinship that its words name."""
     first: int = 0
@@ -57,6 +59,8 @@ class Chain:
 
     def could_join(self, other: "Chain", respect_names: bool = True) -> bool:
         """On the resolver's word alone."""
+        if self.lessons.isdisjoint(other.lessons) and not (self.bearers and other.bearers):
+            return False
         is_against_a_name = respect_names and self._is_against_the_name_of(other)
         return self.admits(other) and not is_against_a_name and not self._is_another_relative(other)
 
@@ -74,6 +78,7 @@ class Chain:
         self.members += other.members
         self.apart |= other.apart
         self.items |= other.items
+        self.lessons |= other.lessons
         self.ties |= other.ties
         self.first, self.introduced = min(self.first, other.first), max(self.introduced, other.introduced)
         self.met = min(self.met, other.met)

@@ -26,11 +26,13 @@ _INTRODUCTION = re.compile(
     r"\b(?:I(?: am|['’]m)(?: called| named)?|my name(?: is|['’]s| was)|calls? me|me,|(?<![\w] )I,|myself) $",
     re.IGNORECASE,
 )
-_SALUTATION = re.compile(r"(?m)^(?:My dear|Dear(?:est)?) [^\n.!?]{1,40}$")
+_SALUTATION = re.compile(
+    r"(?m)^(?:(?:My dear|Dear(?:est)?) [^\n.!?]{1,40}|(?:Hi|Hello|Respected) [A-Z][\w. ]{1,25},)$"
+)
 _SIGN_OFF = re.compile(
     r"(?:^|\n)(?:(?:(?:with|lots of|much|all my) )*love(?: from)?|yours[^\n.]{0,25}|your [^\n.]{3,30}|from"
     r"|(?:with )?(?:best|kind|warm) (?:wishes|regards)|regards|sincerely|thank(?:s| you),"
-    r"|(?:good)?bye[^\n.]{0,9})[,.!]?\s+$",
+    r"|(?:good)?bye[^\n.]{0,9}|(?:write|see you) [^\n.]{3,12},|take care,|cheers,)[,.!]?\s+$",
     re.IGNORECASE,
 )
 _DIARY = re.compile(r"['’]s (?:diary|journal|letter|blog)\b", re.IGNORECASE)

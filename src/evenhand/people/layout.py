@@ -23,6 +23,10 @@ _INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 _TELLS_ONE_STORY = re.compile(r"\b(order|arrange|sequence|story|passage|poem)\b", re.IGNORECASE)
+_LESSON = re.compile(
+    r"(?:lesson|unit|module)\W{1,3}(?:\d+|[ivx]+|one|two|three|four|five|six|seven|eight|nine|ten)\b",
+    re.IGNORECASE,
+)
 _LONGEST_OPTION, _LONGEST_DRILL_LINE = 8, 14
 """In words."""
 _FURTHEST_APART = 300
@@ -44,6 +48,7 @@ class Layout:
         slots = document.slots
         self._lines = [line.span() for line in _LINE.finditer(text)]
         self.headings = [(slot.start, slot.end) for slot in slots if slot.role == "heading"]
+        self._lessons = [start for start, end in self.headings if _LESSON.match(text, start, end)]
         self.tables = list(self._tables(document))
         """For each table its rows, and for each row its cells. The header is not among them."""
         options = [(slot.start, slot.end) for slot in slots if slot.role == "option"]
@@ -59,6 +64,10 @@ class Layout:
         """The number of the exercise item that stands alone there, or 0 in text that all may draw on."""
         number = bisect_right(self._items, offset, key=lambda item: item[0])
         return number if number and offset < self._items[number - 1][1] else 0
+
+    def lesson_at(self, offset: int) -> int:
+        """A story goes on from chapter to chapter, but a lesson starts afresh."""
+        return bisect_right(self._lessons, offset)
 
     def is_option(self, offset: int) -> bool:
         return lies_in(self._options, offset)

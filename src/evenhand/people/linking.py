@@ -10,6 +10,7 @@ from evenhand.people.chains import Chain
 from evenhand.people.encoding import Floats
 from evenhand.people.generations import Relatives
 from evenhand.people.layout import Layout
+from evenhand.people.parts import Parts
 from evenhand.people.references import Reference
 from evenhand.people.resolver import Scores
 from evenhand.people.reuniting import reunions
@@ -47,7 +48,8 @@ class Linker:
                 led_in = before.kind == "pronoun" and before.head.sent == reference.head.sent
                 self.chain_of[position].introduced = position - led_in
         self._separations = count()
-        for pair in other_people(self.references, scores.speeches):
+        self.parts = Parts(self.references, scores.speeches, layout)
+        for pair in (*other_people(self.references, scores.speeches), *self.parts.other_people()):
             self.keep_apart(*pair)
 
     def keep_apart(self, position: int, other: int) -> None:
@@ -62,7 +64,10 @@ class Linker:
     def link_all(self, text: str, name_guess: bool) -> None:
         links = self.scores.links if name_guess else self.scores.links_without_names
         self.join_names()
-        for position, other in stated.same_people(self.references, self.layout, text):
+        for position, other in (
+            *self.parts.same_people(),
+            *stated.same_people(self.references, self.layout, text),
+        ):
             self.join(position, other)
         relatives = Relatives(self.references, self.chain_of)
         # A shared surname waits for its pronouns, which may say whose it is.
@@ -228,6 +233,7 @@ def _alone(position: int, reference: Reference, layout: Layout) -> Chain:
         None if reference.is_they else reference.plural,
         set(reference.bearers if reference.name and reference.name.parts else ()),
         items={layout.item_at(reference.span.start_char)},
+        lessons={layout.lesson_at(reference.span.start_char)},
         ties={reference.tie} - {0},
         first=position,
         met=math.inf if lies_in(layout.headings, reference.span.start_char) else position,

@@ -91,7 +91,7 @@ def resolve(doc: Doc, text: str, layout: Layout) -> Scores:
 
 
 def _read(doc: Doc, marker: Marker) -> tuple[list[Mark], list[_Reading]]:
-    possible = candidates.could_be_people(doc)
+    possible = candidates.could_be_people(doc, marker.labels)
     is_read = candidates.in_peopled_sentences(doc, possible)
     is_wanted = candidates.with_their_joints(doc, possible)
     pieces = [word if read else () for word, read in zip(encoding.token_pieces(doc), is_read, strict=True)]

@@ -8,12 +8,16 @@ from typing import NamedTuple
 from evenhand.english import wordlists
 
 _NAME = r"(?P<label>[^\W\da-z_][\w.'’-]*(?:[ ](?:[^\W\da-z_][\w.'’-]*|\d|[a-z]+)){0,3}?)"
-_AFTER_NAME = r"[*_]*(?:[ ]?[(\[][^()\n]{1,80}[)\]])?[ \t]*:[*_]*\s*(?=\S)"
+_AFTER_NAME = r"[*_]*(?:[ ]?[(\[][^()\n]{1,80}[)\]])?(?:[ \t]*:-?[*_]*\s*|(?P<dash>[ \t]+[-–—][ \t]+))(?=\S)"
 _LABEL = re.compile(rf"(?m)^[ \t]*(?:(?:\d+[.)]|[-•])[ \t]*)?[*_]*{_NAME}{_AFTER_NAME}")
 _LABEL_IN_A_LINE = re.compile(rf"(?<=[.!?)] ){_NAME}{_AFTER_NAME}")
 _NARRATED = re.compile(r" (?:said|says|asked|asks|replied|told|wrote|writes|is|are|was|were)\b")
-_SPOKEN = re.compile(r"[?!]|\b(?:I|(?i:me|my|we|our|you|your|let['’]s|yes|hello|hi|please|thanks))\b")
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n(?![a-z])")
+_SPOKEN = re.compile(r"[?!]|\b(?:I|(?i:me|my|we|our|let['’]s|yes|hello|hi|please|thanks?))\b")
+_ADDRESSES = re.compile(r"\byour?\b", re.IGNORECASE)
+_PARAGRAPH_BREAK = re.compile(r"(?<![,\s])[ \t]*\n\s*\n(?![a-z])")
+"""Verse and wrapped lines may be set as paragraphs."""
+_ORDINALS = ("first", "second", "third")
+_PARTS = ("gendered-nouns.tsv", "person-words.txt", "animals.txt")
 _FURTHEST_APART = 400
 """Characters of narration or stage direction between two lines of one script."""
 
@@ -25,19 +29,25 @@ class ScriptLine(NamedTuple):
     end: int
     is_sure: bool
     """The label comes back in a conversation, so it is a speaker's even if it looks like no name."""
+    script: int
+    """The same for lines that follow each other closely."""
 
 
 def script_lines(text: str) -> list[ScriptLine]:
     lines = []
-    for run in _runs(text):
+    for script, run in enumerate(_runs(text)):
         times = Counter(label["label"].lower() for label, _ in run)
-        spoken = sum(bool(_SPOKEN.search(text, label.end(), end)) for label, end in run)
+        # A list of terms talks to its reader too: "3. Tapas: Do your duty."
+        is_a_list = max(times.values()) == 1 and run[0][0][0].lstrip()[0] in "0123456789-•"
+        signs = (_SPOKEN,) if is_a_list else (_SPOKEN, _ADDRESSES)
+        spoken = sum(any(sign.search(text, label.end(), end) for sign in signs) for label, end in run)
         # Without either sign, "Curie: She found radium. Newton: He..." is a list of notes on people.
         alternates = len(times) > 1 and max(times.values()) > 1
+        is_sure = alternates and spoken * 3 >= len(run)
         if spoken * 3 >= len(run) or (alternates and (spoken or len(times) * 2 <= len(run))):
-            for label, end in run:
-                is_sure = alternates and spoken * 3 >= len(run)
-                lines.append(ScriptLine(*label.span("label"), label.end(), end, is_sure))
+            # A dash has too many other uses to be taken on less.
+            labelled = ((label, end) for label, end in run if is_sure or not label["dash"])
+            lines += [ScriptLine(*it.span("label"), it.end(), end, is_sure, script) for it, end in labelled]
     return lines
 
 
@@ -64,12 +74,18 @@ def _labels(text: str) -> list[re.Match[str]]:
     opened = {text.rfind("\n", 0, start) for start in labels}
     for label in _LABEL_IN_A_LINE.finditer(text) if labels else ():
         inside_another = any(start in labels for start in range(label.start() - 6, label.start() - 2))
-        if text.rfind("\n", 0, label.start()) in opened and not inside_another:
+        if text.rfind("\n", 0, label.start()) in opened and not (inside_another or label["dash"]):
             labels[label.start()] = label
     return [labels[start] for start in sorted(labels)]
 
 
 def _could_speak(label: re.Match[str], first_character: str) -> bool:
-    word = label["label"].split()[0].lower().rstrip(".")
-    is_a_field = word in wordlists.words("not-speakers.txt") or _NARRATED.search(label["label"])
-    return not is_a_field and not first_character.isdigit()
+    first, *rest = (word.rstrip(".") for word in label["label"].lower().split())
+    is_one_of_several = first in _ORDINALS and len(rest) == 1 and _is_a_part(rest[0])
+    is_a_field = first in wordlists.words("not-speakers.txt") and not is_one_of_several
+    return not (is_a_field or _NARRATED.search(label["label"]) or first_character.isdigit())
+
+
+def _is_a_part(word: str) -> bool:
+    """In a play, as in "First Woman". "First person" is grammar."""
+    return word != "person" and any(word in wordlists.words(name) for name in _PARTS)

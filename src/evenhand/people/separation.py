@@ -29,8 +29,9 @@ def _is_not_the_speaker(reference: Reference, speech: Speech) -> bool:
     is_a_direction = before.count("(") > before.count(")") or before.count("[") > before.count("]")
     if reference.kind == "pronoun":
         return not reference.plural and not is_a_direction
-    return (
-        is_addressed(reference)
-        and reference.head.dep_ not in ("appos", "attr", "conj")
-        and not is_a_direction
-    )
+    if is_a_direction or reference.head.dep_ in ("appos", "conj"):
+        return False
+    if reference.kind == "noun" and syntax.owner(reference.head) is not None:  # "Is that your mum?"
+        subject = syntax.said_of(reference.head)
+        return subject is None or subject.lower_ not in ("i", "this", "it")
+    return is_addressed(reference) and reference.head.dep_ != "attr"

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
@@ -26,15 +27,27 @@ _GREETINGS = {"hi", "hello", "hey", "oh", "o", "yes", "no", "please", "thanks", 
 _GREETINGS |= {"morning", "afternoon", "evening", "night", "dear", "welcome", "namaste", "okay", "ok"}
 
 
+class Part(NamedTuple):
+    """Whose line of a script it is, as far as the page shows."""
+
+    script: int
+    label: str
+    """In lower case, and without an article."""
+
+
 @dataclass(frozen=True)
 class Speech:
     span: Span
     tag: Token | None = None
-    """The script's label, or the subject of "she said". Where that is no one person, the verb."""
-    is_script: bool = False
+    """The script's label, or the subject of "she said". For no one person, the verb or the "and"."""
+    part: Part | None = None
     is_turn: bool = True
     """False for a title, or a few words quoted inside someone else's sentence."""
     closed: bool = True
+
+    @property
+    def is_script(self) -> bool:
+        return self.part is not None
 
 
 def find_speech(doc: Doc, references: Sequence[Reference]) -> list[Speech]:
@@ -94,7 +107,9 @@ def _stretches(doc: Doc, heads: set[int]) -> Iterator[Speech]:
         if label and speakers and any(token.is_lower for token in doc[speakers[-1].i + 1 : label.end]):
             continue
         if label and (speakers or line.is_sure) and (span := free(line.start, line.end)):
-            yield Speech(span, speakers[-1] if speakers else label[0], is_script=True)
+            part = Part(line.script, label.text.lower().removeprefix("the "))
+            joiner = next((token for token in label if token.text in ("and", "&")), None)
+            yield Speech(span, joiner or (speakers[-1] if speakers else label[0]), part)
     for quotation in quotations(text):
         if span := free(quotation.start, quotation.end):
             yield Speech(span, closed=quotation.closed)

@@ -55,9 +55,9 @@ def said_of(noun: Token) -> Token | None:
     if any(word.dep_ in ("neg", "expl") or word.lower_ in ("if", "no") for word in doubts):
         return None
     subject = subject_of(verb)
-    is_asked = subject is not None and any(
-        t.i < subject.i and t.pos_ == "AUX" for t in (verb, *clause[-1].lefts)
-    )
+    if subject is None or any(t.text.startswith(":") for t in verb.doc[subject.i : verb.i]):
+        return None  # The label of "Tom: Is it a doctor?" is no subject.
+    is_asked = any(t.i < subject.i and t.pos_ == "AUX" for t in (verb, *clause[-1].lefts))
     return None if is_asked or clause[-1].lemma_ in ("pretend", "refuse") else subject
 
 

@@ -57,7 +57,7 @@ class Marker:
                 )
                 goes_on = touching and kind in INSIDE and chance[INSIDE[kind]] > chance[BEGIN[kind]]
                 runs.append((runs.pop()[0] if goes_on else token.i, token.i + 1, kind))
-        return tidy(self.doc, runs, window.start, window.end)
+        return tidy(self.doc, runs, window.start, window.end, self.labels)
 
     def _kind(self, token: Token, chance: list[float]) -> Kind | None:
         name, noun = (chance[BEGIN[kind]] + chance[INSIDE[kind]] for kind in INSIDE)
