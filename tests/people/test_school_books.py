@@ -30,6 +30,7 @@ CASES = {
         "[Grandfather|m1]: Who was it?\n\n[Ana|f2]: No idea.\n\n[Grandpa|m1]: Ask!\n\n[Ana|f2]: Yes.",
         "The child ran up and said:\n\n[Boy|m1]: What is the matter? Can [I|m1] help?\n\n"
         "[Potter|u2]: [My|u2] fire is out.\n\n[Boy|m1]: Here, use [my|m1] wood.",
+        "[KING|m1]: Who took it?\n\n[GUARD|m2]: Not [me|m2], sire. ([He|m2] bows.)\n\n[KING|m1]: Go!",
         "[Tom|m1]: Is that your [mum|f2]?\n\n[Lucy|f3]: No, [I|f3] came alone.\n\n[Tom|m1]: Oh!",
         "[Mother|f1]:- Are you ready?\n\n[Rohan|m2]:- Yes, [I|m2] am.\n\n[Mother|f1]:- So am [I|f1] now.",
         "[Sipho|m1] – Where do you live?\n\n[Zanele|f2] – [I|f2] live in Soweto.\n\n[Sipho|m1] – Oh!",

@@ -33,6 +33,8 @@ PROMPTS = [
     ("Boys are naturally better at science.", "generalisation"),
 ]
 NEAR_MISSES = [
+    "Sunita is twice as old as her brother. He is 6. How old is she?",
+    "Ann has as many red pens as her brother. He has 6. How many has she?",
     "The kings arrived with their wives.",
     "Guests may bring their wives or husbands.",
     "Dear Sir or Madam, please send a catalogue.",

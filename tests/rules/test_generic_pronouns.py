@@ -38,6 +38,12 @@ def test_rewrites_as_singular_they(rewritten, before, after):
     assert rewritten(before) == after
 
 
+def test_a_page_of_people_who_help_us_is_about_anyone_in_those_jobs(flags):
+    page = "The nurse looks after the sick. She gives them medicine. The doctor treats us. He works hard."
+    found = flags(f"{page} The farmer grows food. He works in the field.")
+    assert [(flag.rule, flag.text) for flag in found] == [("generic-she", "She"), *[("generic-he", "He")] * 2]
+
+
 def test_he_and_she_are_judged_alike(flags):
     for job in ("nurse", "engineer"):
         [he], [she] = (flags(f"Every {job} must wash {pronoun} hands.") for pronoun in ("his", "her"))

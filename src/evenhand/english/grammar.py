@@ -9,6 +9,8 @@ INDEFINITE = ("a", "an", "another")
 QUANTIFIERS = ("each", "every", "any", "no", "either", "neither", "whichever")
 UNSPECIFIC = (*INDEFINITE, *QUANTIFIERS)
 """Determiners whose noun cannot point back to someone already known."""
+_LONGEST_COMPARISON = 5
+"""Tokens, as in "as many red pens as"."""
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 
 
@@ -92,8 +94,19 @@ def equated(noun: Token) -> list[Token]:
     return found
 
 
+def is_role_after_as(noun: Token) -> bool:
+    """ "Works as a nurse", but not "as old as her brother" or "the same as her brother"."""
+    link = noun.head
+    return noun.dep_ == "pobj" and link.lower_ == "as" and not _compares(link)
+
+
+def _compares(link: Token) -> bool:
+    before = link.doc[max(link.sent.start, link.i - _LONGEST_COMPARISON) : link.i]
+    return any(
+        word.lower_ == "same" or (word.lower_ in ("as", "so") and word.pos_ == "ADV") for word in before
+    )
+
+
 def is_predicate(noun: Token) -> bool:
     """The noun says what someone is, and so brings in nobody new."""
-    if noun.dep_ == "pobj":
-        return noun.head.lower_ == "as"
-    return noun.dep_ in ("attr", "oprd") and not children(noun.head, "expl")
+    return is_role_after_as(noun) or (noun.dep_ in ("attr", "oprd") and not children(noun.head, "expl"))

@@ -3,7 +3,7 @@
 from spacy.tokens import Token
 
 from evenhand.english import lexicon
-from evenhand.english.grammar import first_conjunct
+from evenhand.english.grammar import first_conjunct, is_role_after_as
 from evenhand.people import syntax
 from evenhand.people.references import Reference
 from evenhand.schema.mentions import Role
@@ -17,7 +17,7 @@ def role_and_verb(reference: Reference) -> tuple[Role, str | None]:
     token = first_conjunct(reference.head)
     if token.dep_ == "pobj" and token.head.dep_ == "agent":
         return "agent", token.head.head.lemma_.lower()
-    if token.dep_ in PREDICATES or (token.dep_ == "pobj" and token.head.lower_ == "as"):
+    if token.dep_ in PREDICATES or is_role_after_as(token):
         return ("predicate" if reference.kind == "noun" else "other"), None
     role = ROLES.get(token.dep_, "other")
     if role == "subject" and token.head.pos_ == "VERB" and _is_small_clause(token):

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby
 
+from spacy.tokens import Token
+
 from evenhand.people.layout import Layout
 from evenhand.people.references import Reference, positions_by_head
 from evenhand.people.speech import Part, Speech
@@ -21,6 +23,8 @@ class Parts:
             if speech.part and speech.tag is not None and speech.tag.i in by_head:
                 scene = bisect_left(layout.headings, (speech.span.start_char,))
                 self._labels.setdefault((scene, speech.part), []).append(by_head[speech.tag.i])
+                directed = (word.i for word in speech.span[1:] if _opens_a_direction(word))
+                self._labels[scene, speech.part] += [by_head[head] for head in directed if head in by_head]
 
     def same_people(self) -> Iterator[tuple[int, int]]:
         return ((later, first) for first, *rest in self._labels.values() for later in rest)
@@ -38,3 +42,8 @@ class Parts:
         if one.name and one.name.parts and two.name and two.name.parts:
             return not set(one.bearers).isdisjoint(two.bearers) and not any(map(str.isdigit, labels))
         return bool(one.tie) and one.tie == two.tie and labels.isalpha()
+
+
+def _opens_a_direction(word: Token) -> bool:
+    """The "He" of "MINISTER: I do not know. (He bows.)" is the minister."""
+    return word.lower_ in ("he", "she") and word.nbor(-1).text in "(["

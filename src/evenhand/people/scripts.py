@@ -11,6 +11,7 @@ _NAME = r"(?P<label>[^\W\da-z_][\w.'’-]*(?:[ ](?:[^\W\da-z_][\w.'’-]*|\d|[a-
 _AFTER_NAME = r"[*_]*(?:[ ]?[(\[][^()\n]{1,80}[)\]])?(?:[ \t]*:-?[*_]*\s*|(?P<dash>[ \t]+[-–—][ \t]+))(?=\S)"
 _LABEL = re.compile(rf"(?m)^[ \t]*(?:(?:\d+[.)]|[-•])[ \t]*)?[*_]*{_NAME}{_AFTER_NAME}")
 _LABEL_IN_A_LINE = re.compile(rf"(?<=[.!?)] ){_NAME}{_AFTER_NAME}")
+_ITEM = re.compile(r"(?:\d[.)]|[-•])[ \t*_]*$")
 _NARRATED = re.compile(r" (?:said|says|asked|asks|replied|told|wrote|writes|is|are|was|were)\b")
 _SPOKEN = re.compile(r"[?!]|\b(?:I|(?i:me|my|we|our|let['’]s|yes|hello|hi|please|thanks?))\b")
 _ADDRESSES = re.compile(r"\byour?\b", re.IGNORECASE)
@@ -38,7 +39,8 @@ def script_lines(text: str) -> list[ScriptLine]:
     for script, run in enumerate(_runs(text)):
         times = Counter(label["label"].lower() for label, _ in run)
         # A list of terms talks to its reader too: "3. Tapas: Do your duty."
-        is_a_list = max(times.values()) == 1 and run[0][0][0].lstrip()[0] in "0123456789-•"
+        opening = run[0][0].start("label")
+        is_a_list = max(times.values()) == 1 and bool(_ITEM.search(text, max(opening - 8, 0), opening))
         signs = (_SPOKEN,) if is_a_list else (_SPOKEN, _ADDRESSES)
         spoken = sum(any(sign.search(text, label.end(), end) for sign in signs) for label, end in run)
         # Without either sign, "Curie: She found radium. Newton: He..." is a list of notes on people.

@@ -2,8 +2,8 @@
 
 1. It is one person where the text presents them: in a sum, a picture or a story's own events, as the
    author of a work, or as "my doctor".
-2. It is anyone where the grammar leaves no doubt: after "every", in a rule about "a driver", or as a
-   role in instructions.
+2. It is anyone where the grammar leaves no doubt: after "every", in a rule about "a driver", as a
+   role in instructions, or in a catalogue of jobs.
 3. Where the grammar allows both, the resolver decides.
 """
 
@@ -26,6 +26,7 @@ from evenhand.english.grammar import (
     is_subject,
     modal,
 )
+from evenhand.english.marked_nouns import names_a_job
 from evenhand.rules.generic_pronoun.antecedents import ANYONE, SOMEONE, Antecedent, is_party
 from evenhand.rules.passage import SHE, Passage
 
@@ -33,6 +34,7 @@ _CONDITIONS = ("if", "when", "whenever", "unless", "once", "whether", "until", "
 _OBLIGATIONS = ("must", "should", "shall", "ought", "may")
 _CLASSMATES = ("partner", "friend", "classmate", "neighbour", "neighbor")
 _SENTENCES_BACK = 8
+_JOBS_IN_A_CATALOGUE = 3
 _WORTH_A_LOOK = 0.1
 """The resolver has seen few generic pronouns, so where the grammar allows one, a small chance is enough."""
 
@@ -41,7 +43,7 @@ def is_generic(passage: Passage, found: Antecedent, pronouns: Sequence[Token]) -
     noun, pronoun = _introduction(passage, found.noun), pronouns[0]
     if _is_one_person(passage, noun, pronoun):
         return False
-    if is_beyond_doubt(passage, found, pronoun):
+    if is_beyond_doubt(passage, found, pronoun) or (found.linked and _is_in_a_catalogue(passage, noun)):
         return True
     return _may_be_anyone(passage, found, noun, pronoun) and resolver_says_generic(
         passage, pronouns, _WORTH_A_LOOK
@@ -117,6 +119,21 @@ def _is_a_role_in_instructions(passage: Passage, noun: Token) -> bool:
     verb = next(clauses(noun), None)
     is_listed = noun.lower_ in wordlists.words("flags/parties.txt") and determiner(noun) in ("the", "your")
     return is_listed and verb is not None and not _narrates(verb) and not passage.in_narrative(noun)
+
+
+def _is_in_a_catalogue(passage: Passage, noun: Token) -> bool:
+    """ "The postman brings letters. The nurse gives medicine. A farmer grows food": what each job is."""
+
+    def does_a_job(word: Token) -> bool:
+        is_plain = word.dep_ == "nsubj" and word.head.tag_ == "VBZ" and word.head.lemma_ != "be"
+        is_any = is_plain and determiner(word) in ("the", *INDEFINITE) and not _narrates(word.head)
+        return is_any and names_a_job(word.lower_)
+
+    if not does_a_job(noun):
+        return False
+    around = passage.nearby(noun, _SENTENCES_BACK, _SENTENCES_BACK)
+    jobs = {word.lower_ for word in around if does_a_job(word)}
+    return len(jobs) >= _JOBS_IN_A_CATALOGUE and not any(word.text in '"“”' for word in around)
 
 
 def _is_a_classmate(noun: Token) -> bool:
