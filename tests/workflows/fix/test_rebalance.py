@@ -37,6 +37,7 @@ LEFT = {
     "picture": ('<p>Sam has 3 kites. He flies 1.</p><img src="kites.png">', "picture"),
     "symbol": ("Xavier has x pens. He buys 2 more.", "Xavier"),
     "unsure": ("Alex met Henry at 5. He had 2 balls.", "unsure"),
+    "verb": ("Mark has 9 stamps. Mark the number that he has left if he loses 2.", "name throughout"),
     "job": ("A mailman has 20 letters. He delivers 5.", "mailman"),
 }
 GIRLS = "Mary has 6 shells. She finds 2 more."
@@ -215,6 +216,13 @@ def test_on_pages_and_slides_an_exercise_is_swapped_unless_it_has_a_picture(tmp_
     assert revision.balance.select("female_after", "male_after").rows() == [(4, 4)]
     unseen = evenhand.propose_swaps(evenhand.audit(folder, workers=1, pictures=False))
     assert unseen["why"].str.contains("looked for none").to_list() == [True] * 4
+
+
+def test_a_pronoun_after_a_missed_name_is_not_swapped_with_the_item_before(tmp_path):
+    stems = ["Luke has 7 figs. He eats 2.", "Will will run 4 laps. He runs 2 more.", "Peter has 3 hats."]
+    (tmp_path / "bank.csv").write_text("\n".join(["question", *stems]))
+    swaps = evenhand.propose_swaps(evenhand.audit(tmp_path / "bank.csv", workers=1))
+    assert swaps.filter(status="swapped")["before"].to_list() == stems[2:]
 
 
 def test_a_generic_he_that_is_rewritten_is_not_evened_out(tmp_path):

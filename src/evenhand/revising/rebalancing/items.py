@@ -35,6 +35,11 @@ class Item:
         return self.document.text[self.start : self.end]
 
     @property
+    def spans(self) -> list[tuple[int, int]]:
+        """Of its mentions, in its own text."""
+        return [(it["start"] - self.start, it["end"] - self.start) for it in self.mentions]
+
+    @property
     def names(self) -> set[str]:
         """The last word of each, which "Mr. Lee" and "Lee" share."""
         named = (it["text"] for it in self.mentions if it["kind"] == "name")

@@ -150,10 +150,9 @@ def _doubts(
             yield f"We are unsure of its people: a pronoun may mean “{first['name'] or first['text']}”."
         if first["gender"] in OTHER and first["animal"]:
             yield f"“{first['name'] or first['text']}” is an animal, whose name or kind may state its sex."
-    if unintroduced(items):
+    if unintroduced(items) or any(map(_may_hide_a_name, items)):
         yield "We are unsure of its people: it does not say whom its pronouns mean."
     for item in items if is_of_everyone else ():
-        spans = [(it["start"] - item.start, it["end"] - item.start) for it in item.mentions]
         for word in WORD.finditer(item.text):
             is_name = (
                 word[0].istitle() and listed_gender(word[0]) and not any(word[0] in it.names for it in items)
@@ -161,8 +160,15 @@ def _doubts(
             is_noun = gender_of(word[0]) and word[0].lower() not in lexicon.pronouns()
             if is_noun:
                 counterpart(word, None, is_british=False)  # Its refusal says more than ours would.
-            if (is_name or is_noun) and not lies_in(spans, word.start()):
+            if (is_name or is_noun) and not lies_in(item.spans, word.start()):
                 yield f"We are unsure of its people: “{word[0]}” may be one of them."
+
+
+def _may_hide_a_name(item: Item) -> bool:
+    """Its "he" was taken for the last item's, but follows a sentence in which we may have missed someone."""
+    return (
+        not item.document.passage and unintroduced([item]) and item.mentions[0]["sentence_start"] > item.start
+    )
 
 
 def _given_names(own: Sequence[Mention], items: Sequence[Item], bank: Bank, is_of_everyone: bool) -> set[str]:
@@ -192,15 +198,19 @@ def _given_names(own: Sequence[Mention], items: Sequence[Item], bank: Bank, is_o
         ):
             continue
         for item in items:
-            for place in re.finditer(rf"\b{re.escape(name)}\b", item.text):
-                following = _PART_OF_A_LONGER_NAME.match(item.text, place.end())
-                next_name = following and any(
-                    it["start"] == item.start + following.end() - 1 for it in item.mentions
-                )
-                if following and not next_name:
-                    raise Refusal(f"“{name}” may be part of a longer name.")
+            _check_each_use(name, item)
         found.add(name)
     return found
+
+
+def _check_each_use(name: str, item: Item) -> None:
+    """All of them will change, even the verb of "Mark the answer"."""
+    for place in re.finditer(rf"\b{re.escape(name)}\b", item.text):
+        following = _PART_OF_A_LONGER_NAME.match(item.text, place.end())
+        if following and following.end() - 1 not in dict(item.spans):
+            raise Refusal(f"“{name}” may be part of a longer name.")
+        if not lies_in(item.spans, place.start()):
+            raise Refusal(f"We are unsure of its people: “{name}” may not be a name throughout.")
 
 
 def _parts(name: str) -> tuple[list[str], list[str]]:
