@@ -60,6 +60,7 @@ def test_he_and_she_are_judged_alike(flags):
         "Lena is a pilot. She must check her plane before every flight.",
         "If Tom is late, he must tell his teacher.",
         "A farmer has 12 cows. He sells 3. How many does he have left?",
+        "A vendor has 5 litres of juice.\n\n(a) Can he fill a glass?\n\n(b) If he sells 2, how much is left?",
         "The photograph shows a soldier who holds his rifle.",
         "The author argues that her method is better.",
         "A mother should trust her instincts.",

@@ -48,7 +48,8 @@ def script_lines(text: str) -> list[ScriptLine]:
         is_sure = alternates and spoken * 3 >= len(run)
         if spoken * 3 >= len(run) or (alternates and (spoken or len(times) * 2 <= len(run))):
             # A dash has too many other uses to be taken on less.
-            labelled = ((label, end) for label, end in run if is_sure or not label["dash"])
+            takes_dashes = is_sure and all(label["dash"] for label, _ in run)
+            labelled = ((label, end) for label, end in run if takes_dashes or not label["dash"])
             lines += [ScriptLine(*it.span("label"), it.end(), end, is_sure, script) for it, end in labelled]
     return lines
 

@@ -35,6 +35,7 @@ _OBLIGATIONS = ("must", "should", "shall", "ought", "may")
 _CLASSMATES = ("partner", "friend", "classmate", "neighbour", "neighbor")
 _SENTENCES_BACK = 8
 _JOBS_IN_A_CATALOGUE = 3
+_MENTIONS_IN_A_SUM = 5
 _WORTH_A_LOOK = 0.1
 """The resolver has seen few generic pronouns, so where the grammar allows one, a small chance is enough."""
 
@@ -83,7 +84,11 @@ def _is_one_person(passage: Passage, noun: Token, pronoun: Token) -> bool:
     if _is_quantified(noun):
         is_outside = noun.sent == pronoun.sent and pronoun.dep_ == "nsubj" and not _governs(noun, pronoun)
         return _is_one_of_a_gendered_group(noun) or (is_outside and not modal(pronoun.head))
-    if passage.in_word_problem(noun) or passage.describes_a_picture(noun) or _is_presented(noun):
+    # A sum's question may come paragraphs after its "A vendor has...".
+    is_in_a_sum = any(
+        map(passage.in_word_problem, (noun, *map(passage.head, passage.chain(noun)[:_MENTIONS_IN_A_SUM])))
+    )
+    if is_in_a_sum or passage.describes_a_picture(noun) or _is_presented(noun):
         return True
     if _is_indefinite(noun):
         return False
