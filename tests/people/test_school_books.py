@@ -151,6 +151,23 @@ def test_turns_have_their_speaker_their_words_and_who_opens(audit):
     assert turns["person"][5] is None
 
 
+@pytest.mark.parametrize(
+    "line", ["|{}|{}|\n", "|{}|:|{}|\n", "**{}**\n\n{}\n\n", "{} - {}\n\n", "{}. {}\n\n"]
+)
+def test_a_dialogue_is_read_however_it_is_laid_out(line, tmp_path):
+    said = ["Can I help you?", "Yes, I need my glasses.", "Here.", "Thank you."]
+    head = "" if "|" not in line else "|" * line.count("|") + "\n" + "|-" * (line.count("|") - 1) + "|\n"
+    (tmp_path / "talk.md").write_text(head + "".join(map(line.format, ["AMINA", "MR BELLO"] * 2, said)))
+    turns = evenhand.audit(tmp_path / "talk.md", workers=1).turns
+    assert turns.select("gender", "words").rows() == [("female", 4), ("male", 5), ("female", 1), ("male", 2)]
+
+
+def test_names_under_pictures_and_repeated_headings_are_no_dialogue():
+    page = "I have a stone.\n\nKabir\n\nMine is moving!\n\nAnna\n\nLook, a feather!\n\nMary\n\nWho has what?"
+    tasks = "Reading\n\nWhat do you see?\n\nWriting\n\nCan you draw it?\n\n" * 2
+    assert evenhand.audit_texts([page, tasks], workers=1).turns.is_empty()
+
+
 def test_two_who_speak_together_are_no_one_speaker_and_a_list_of_terms_is_no_script():
     texts = ["Ben: Who is there?\n\nSam and Lucy: We are!\n\nBen: Come in."]
     texts += ["1. Tapas: Do your duty.\n\n2. Santosha: Be glad of what you have."]
