@@ -39,12 +39,14 @@ main()
 """
 # As in the default install, which has no torch for spaCy to import.
 SPACY = "import sys; sys.modules['torch'] = None; import spacy; nlp = spacy.load(sys.argv[1])"
-BASELINE = f"""{SPACY}
+BASELINE = f"""import os; os.environ["OMP_NUM_THREADS"] = "1"  # With more it is slower.
+{SPACY}
 import json
 for _ in nlp.pipe(json.load(open(sys.argv[2])), batch_size=int(sys.argv[3])):
     pass
 """
 BATCH_SIZES = (1, 4, 16, 64)
+ROUNDS = 3
 
 
 @dataclass
@@ -116,13 +118,18 @@ def ratio(scratch):
     from evenhand.english.assets import locate_parser
 
     (texts := scratch / "texts.json").write_text(json.dumps(articles()))
-    baselines = {size: measured(BASELINE, locate_parser(), texts, size).seconds for size in BATCH_SIZES}
-    run = audit("OneStop", ONESTOP, scratch / "audit")
-    print(
-        "  spaCy by batch size:", ", ".join(f"{size} {seconds:.1f} s" for size, seconds in baselines.items())
-    )
-    print(f"  the audit takes {run.seconds / min(baselines.values()):.2f} of the fastest")
-    again = audit("OneStop again, unchanged", ONESTOP, scratch / "audit")
+    (sample := scratch / "sample.json").write_text(json.dumps(articles()[::5]))
+    trials = {size: measured(BASELINE, locate_parser(), sample, size).seconds for size in BATCH_SIZES}
+    fastest = min(trials, key=trials.get)
+    ratios = []
+    # A shared machine's speed drifts, so the two take turns.
+    for number in range(ROUNDS):
+        baseline = measured(BASELINE, locate_parser(), texts, fastest).seconds
+        run = audit("OneStop", ONESTOP, scratch / str(number))
+        ratios.append(run.seconds / baseline)
+        print(f"  spaCy in batches of {fastest}: {baseline:.1f} s")
+    print(f"The audit takes {statistics.median(ratios):.2f} of it ({min(ratios):.2f} to {max(ratios):.2f})")
+    again = audit("OneStop again, unchanged", ONESTOP, scratch / str(number))
     print(f"  {again.seconds / run.seconds:.2f} of the first run")
 
 
@@ -165,14 +172,14 @@ def stages(scratch):
 
 
 def start(scratch):
-    """`check` on one page against importing spaCy and loading its model. Medians of five."""
+    """`check` on one page against importing spaCy and loading its model. Medians of eleven."""
     from evenhand.english.assets import locate_parser
 
     (page := scratch / "page.md").write_text(" ".join(articles()[0].split(" ")[:400]))
     main = "from evenhand.cli import main; main()"
     commands = {"spaCy": [SPACY, locate_parser()], "check": [main, "check", page], "--help": [main, "--help"]}
     times = {name: [] for name in commands}
-    for _ in range(5):
+    for _ in range(11):
         for name, command in commands.items():
             began = time.perf_counter()
             done = subprocess.run([sys.executable, "-c", *map(str, command)], stdout=subprocess.DEVNULL)

@@ -42,7 +42,8 @@ def _parser() -> "Language":
 
     import evenhand.english.attribute_rules  # noqa: F401  (It registers the component.)
 
-    parser = spacy.load(locate_parser(), exclude=["ner", "senter"])
+    # The stored tokenizer is English's own, which is built anyway. Reading it is a third of the loading.
+    parser = spacy.load(locate_parser(), exclude=["ner", "senter", "tokenizer"])
     for title in ABBREVIATED_TITLES.split():
         parser.tokenizer.add_special_case(title, [{"ORTH": title}])  # type: ignore[union-attr]
     suffixes = spacy.util.compile_suffix_regex([":-", *(parser.Defaults.suffixes or ())])  # "Rohan:- Hello"
