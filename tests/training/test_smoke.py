@@ -21,7 +21,7 @@ print(evenhand.audit_texts("The girls met the boys.", workers=1).mentions["gende
 def test_a_few_steps_an_export_and_an_audit(shared, tmp_path):
     model = shutil.copytree(RESOLVER, tmp_path / "resolver", ignore=shutil.ignore_patterns("*.onnx"))
     options = ["--steps", "3", "--limit", "2", "--workers", "1", "--work", tmp_path, "--output", model]
-    options += ["--start", RESOLVER, "--blend", RESOLVER, "--student-steps", "3"]
+    options += ["--start", RESOLVER, "--blend", RESOLVER]
     environment = os.environ | {"TOKENIZERS_PARALLELISM": "false"}
     subprocess.run(
         [sys.executable, "-m", "training", shared / "data", *options], cwd=ROOT, env=environment, check=True
