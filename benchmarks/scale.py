@@ -265,6 +265,7 @@ def main():
     chosen = parser.parse_args().cases
     if unknown := set(chosen) - set(CASES):
         parser.error(f"no such case: {', '.join(sorted(unknown))}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is not compiled on every run.
     for name in chosen or CASES:
         with tempfile.TemporaryDirectory() as scratch:
             CASES[name](Path(scratch))
