@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from evenhand.english import lexicon, wordlists
@@ -44,8 +45,13 @@ class ScriptLine(NamedTuple):
     """The same for lines that follow each other closely."""
 
 
-def script_lines(text: str) -> list[ScriptLine]:
-    lines = []
+@lru_cache(maxsize=1)  # The layout, the tagger and the search for speech each ask, of one text after another.
+def script_lines(text: str) -> tuple[ScriptLine, ...]:
+    lines = list(_after_colons(text))
+    return tuple(sorted([*lines, *_after_bare_labels(text, [(it.label_start, it.end) for it in lines])]))
+
+
+def _after_colons(text: str) -> Iterator[ScriptLine]:
     for run in _runs(text, _labels(text)):
         times = Counter(label["label"].lower() for label, _ in run)
         opening = run[0][0].start("label")
@@ -55,8 +61,10 @@ def script_lines(text: str) -> list[ScriptLine]:
         # Without either sign, "Curie: She found radium. Newton: He..." is a list of notes on people.
         alternates = len(times) > 1 and max(times.values()) > 1
         if spoken * 3 >= len(run) or (alternates and (spoken or len(times) * 2 <= len(run))):
-            lines += _lines(run, is_sure=alternates and spoken * 3 >= len(run))
-    taken = [(line.label_start, line.end) for line in lines]
+            yield from _lines(run, is_sure=alternates and spoken * 3 >= len(run))
+
+
+def _after_bare_labels(text: str, taken: Sequence[tuple[int, int]]) -> Iterator[ScriptLine]:
     bare = [
         it
         for it in _BARE_LABEL.finditer(text)
@@ -68,8 +76,7 @@ def script_lines(text: str) -> list[ScriptLine]:
         regulars = [label for label, lines_of_theirs in times.items() if lines_of_theirs > 1]
         is_talk = _spoken(text, run, (_SPOKEN, _ADDRESSES)) * 2 >= len(run)
         if is_talk and len(run) > 2 and len(times) > 1 and any(map(_is_somebody, regulars)):
-            lines += _lines(run, is_sure=True)
-    return sorted(lines)
+            yield from _lines(run, is_sure=True)
 
 
 def _lines(run: Run, is_sure: bool) -> list[ScriptLine]:

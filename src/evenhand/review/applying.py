@@ -51,7 +51,7 @@ def apply_corrections(
         except NoMatch as reason:
             outcomes.append(Outcome(correction, row, False, str(reason)))
     mentions, flags = scratch.joined(labels.roster.corrected_mentions()), scratch.keep(labels.flags.table())
-    return replace(tables, mentions=mentions, flags=flags, turns=scratch.keep(labels.turns.table())), outcomes
+    return replace(tables, mentions=mentions, flags=flags, turns=labels.turns.table(scratch)), outcomes
 
 
 class _Labels:

@@ -9,6 +9,7 @@ from evenhand.english.lexicon import FIRST_PERSON
 from evenhand.review.matching import Finder, Reference
 from evenhand.schema.chunks import Chunk, Row, Tables
 from evenhand.schema.corrections import Correction
+from evenhand.storage.scratch import Scratch
 
 _WORD = re.compile(r"\w+")
 _IS_FIRST_PERSON = pl.col("text").str.to_lowercase().is_in(list(FIRST_PERSON))
@@ -30,12 +31,14 @@ class SpokenTurns:
         rows = self._finder.find(_target(correction), lambda span: span.row, "turn of speech")
         return [self._turns[row] for row in rows]
 
-    def table(self) -> pl.LazyFrame:
+    def table(self, scratch: Scratch) -> pl.LazyFrame:
         if not self._turns:
             return self._table
         speakers = [(row, turn["speaker_start"]) for row, turn in self._turns.items()]
         edits = pl.LazyFrame(speakers, {"row": pl.UInt32, "speaker_start": pl.Int64}, orient="row")
-        return self._table.with_row_index("row").update(edits, on="row", include_nulls=True).drop("row")
+        return scratch.keep(
+            self._table.with_row_index("row").update(edits, on="row", include_nulls=True).drop("row")
+        )
 
     def _search(self, chunk: Chunk) -> None:
         openings = [

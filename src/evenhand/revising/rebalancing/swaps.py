@@ -153,6 +153,7 @@ def _doubts(
     if unintroduced(items) or any(map(_may_hide_a_name, items)):
         yield "We are unsure of its people: it does not say whom its pronouns mean."
     for item in items if is_of_everyone else ():
+        spans = item.spans
         for word in WORD.finditer(item.text):
             is_name = (
                 word[0].istitle() and listed_gender(word[0]) and not any(word[0] in it.names for it in items)
@@ -160,7 +161,7 @@ def _doubts(
             is_noun = gender_of(word[0]) and word[0].lower() not in lexicon.pronouns()
             if is_noun:
                 counterpart(word, None, is_british=False)  # Its refusal says more than ours would.
-            if (is_name or is_noun) and not lies_in(item.spans, word.start()):
+            if (is_name or is_noun) and not lies_in(spans, word.start()):
                 yield f"We are unsure of its people: “{word[0]}” may be one of them."
 
 

@@ -99,8 +99,9 @@ def _is_particular(passage: Passage, span: Span, noun: MarkedNoun) -> bool:
     if name is not None and name.is_title and name.sent == head.sent and passage.mention(name):
         return True  # "Waitress Ellen Ward", however the parser joins them.
     # A sum's nameless "he" is anyone, and the author may call him what they like.
-    kinds = ("name",) if passage.in_word_problem(head) else ("name", "pronoun")
-    return any(m.kind in kinds and (m.marked or m.kind == "name") for m in passage.chain(head))
+    chain = passage.chain(head)
+    has_a_pronoun = any(m.kind == "pronoun" and m.marked for m in chain)
+    return any(m.kind == "name" for m in chain) or (has_a_pronoun and not passage.in_word_problem(head))
 
 
 def _is_feminine(noun: MarkedNoun) -> bool:
